@@ -1,0 +1,23 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <cstddef>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace bearings {
+
+/// A whole file. One larger than `max_bytes` is refused before it is read. Errors name the path.
+absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path, size_t max_bytes);
+
+/// Writes the parts, in order, so that a reader or a crash finds the old file or the whole new one.
+absl::Status WriteFileAtomically(const std::filesystem::path& path, std::span<const std::string_view> parts);
+
+inline absl::Status WriteFileAtomically(const std::filesystem::path& path, std::string_view contents) {
+  return WriteFileAtomically(path, std::span(&contents, 1));
+}
+
+}  // namespace bearings
