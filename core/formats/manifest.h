@@ -11,6 +11,9 @@
 
 namespace bearings {
 
+inline constexpr size_t kMaxManifestBytes = 512 << 20;
+inline constexpr size_t kMaxManifestRows = 2'000'000;
+
 /// One image of a survey or of a list of frames.
 struct ManifestRow {
   int line = 0;                ///< In the manifest's file, from 1, for messages.
@@ -29,7 +32,8 @@ struct Manifest {
   std::vector<ManifestRow> rows;  ///< Never empty.
 };
 
-/// Reads a CSV manifest. Errors start with "file:line:". It does not open the images.
+/// Reads a CSV manifest as docs/surveys.md describes it.
+/// Errors start with "file:line:". It does not open the images.
 absl::StatusOr<Manifest> ReadManifest(const std::filesystem::path& path);
 
 }  // namespace bearings

@@ -1,0 +1,63 @@
+#include "core/formats/accuracy.h"
+
+#include <absl/strings/str_format.h>
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <vector>
+
+namespace bearings {
+namespace {
+
+constexpr int kConfidenceBins = 10;
+constexpr double kMiss = std::numeric_limits<double>::infinity();
+
+double Median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+}  // namespace
+
+Accuracy MeasureAccuracy(std::span<const Outcome> outcomes, const AccuracyOptions& options) {
+  Accuracy accuracy{.count = static_cast<int>(outcomes.size())};
+  if (outcomes.empty()) return accuracy;
+
+  int right_count = 0, claimed_count = 0, wrong_count = 0;
+  std::vector<double> distances, turns;
+  std::array<double, kConfidenceBins> surplus{};
+  for (const Outcome& outcome : outcomes) {
+    const bool guessed = outcome.estimate && outcome.estimate->IsFinite();
+    distances.push_back(guessed ? Distance(*outcome.estimate, outcome.truth) : kMiss);
+    turns.push_back(guessed ? HeadingGap(*outcome.estimate, outcome.truth) : kMiss);
+    const double tolerances = std::max(distances.back() / options.tolerance,
+                                       options.headings ? turns.back() / kHeadingToleranceRad : 0);
+    const bool right = tolerances <= 1;
+    right_count += right;
+    claimed_count += outcome.localized && right;
+    wrong_count += outcome.localized && tolerances > 2;
+    const double confidence = guessed && outcome.confidence > 0 ? std::min(outcome.confidence, 1.0) : 0;
+    surplus[std::min<int>(confidence * kConfidenceBins, kConfidenceBins - 1)] += confidence - right;
+  }
+
+  const auto percent = [&](double count) { return 100 * count / accuracy.count; };
+  accuracy.right_pct = percent(right_count);
+  accuracy.claimed_pct = percent(claimed_count);
+  accuracy.wrong_pct = percent(wrong_count);
+  accuracy.median_error = Median(std::move(distances));
+  if (options.headings) accuracy.median_heading_deg = Degrees(Median(std::move(turns)));
+  for (const double gap : surplus) accuracy.calibration_pct += percent(std::abs(gap));
+  return accuracy;
+}
+
+std::string Summary(const Accuracy& accuracy) {
+  const std::string heading =
+      accuracy.median_heading_deg ? absl::StrFormat(" and %.1f°", *accuracy.median_heading_deg) : "";
+  return absl::StrFormat(
+      "right %.1f%%, claimed %.1f%%, wrong %.2f%%, median error %.3f%s, calibration gap %.1f points, of %d",
+      accuracy.right_pct, accuracy.claimed_pct, accuracy.wrong_pct, accuracy.median_error, heading,
+      accuracy.calibration_pct, accuracy.count);
+}
+
+}  // namespace bearings
