@@ -1,0 +1,1 @@
+bearings_test(decode_test SOURCES decode_test.cc LIBRARIES bearings_decode PkgConfig::turbojpeg PkgConfig::spng)
