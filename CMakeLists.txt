@@ -27,6 +27,7 @@ find_package(PkgConfig REQUIRED)
 find_package(absl REQUIRED)
 
 add_subdirectory(core)
+add_subdirectory(client/sim)
 
 if(BEARINGS_TESTS)
   enable_testing()

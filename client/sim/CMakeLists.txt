@@ -1,0 +1,13 @@
+# The simulated site and robot. No OpenCV, Eigen or FFTW.
+find_package(Threads REQUIRED)
+
+add_library(bearings_sim STATIC
+  artwork.cc crowd.cc layouts.cc plans.cc rays.cc recording.cc renderer.cc robot.cc scene.cc sheet.cc site.cc
+  texture.cc tour.cc)
+target_link_libraries(bearings_sim PUBLIC bearings_decode PRIVATE Threads::Threads)
+target_compile_options(bearings_sim PRIVATE -fno-math-errno)
+
+find_package(CLI11 REQUIRED)
+add_executable(bearings-sim main.cc setup.cc)
+target_link_libraries(bearings-sim PRIVATE bearings_sim CLI11::CLI11)
+set_source_files_properties(main.cc PROPERTIES COMPILE_OPTIONS -O1)  # CLI11 is slow to optimise.
