@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -69,6 +70,13 @@ struct Posterior {
   double nowhere = 0;
 };
 
+/// The whole belief. Place p and heading h, centred on 2πh / headings, is at [p * headings + h].
+struct PosteriorTable {
+  int headings = 0;
+  std::vector<float> probabilities;
+  double nowhere = 0;
+};
+
 struct Estimate {
   Pose2 map_from_robot;
   Covariance covariance{};
@@ -93,8 +101,21 @@ struct Answer {
 };
 
 /// Lower-case names, for logs, metrics and results files.
-const char* Name(State state);
-const char* Name(Reason reason);
-const char* Name(FrameFault fault);
+inline const char* Name(State state) {
+  constexpr std::array kNames = {"searching", "localized", "coasting", "unknown"};
+  return kNames.at(static_cast<size_t>(state));
+}
+
+inline const char* Name(Reason reason) {
+  constexpr std::array kNames = {"no_evidence", "weak_evidence", "ambiguous",        "unconfirmed",
+                                 "matched",     "odometry",      "looked_all_round", "not_in_map"};
+  return kNames.at(static_cast<size_t>(reason));
+}
+
+inline const char* Name(FrameFault fault) {
+  constexpr std::array kNames = {"none", "undecodable", "wrong_shape", "unknown_camera",
+                                 "dark", "blank",       "repeated",    "out_of_order"};
+  return kNames.at(static_cast<size_t>(fault));
+}
 
 }  // namespace bearings

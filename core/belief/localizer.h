@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/belief/answer.h"
+#include "core/belief/frame.h"
 #include "core/belief/options.h"
 #include "core/formats/camera.h"
 #include "core/image/decode.h"
@@ -27,27 +28,6 @@ struct LocalizerOptions {
   DecisionOptions decision;
   int posterior_places = 5;  ///< How many places an answer lists, at most 100.
   int64_t max_pixels = kMaxImagePixels;
-};
-
-struct Odometry {
-  Pose2 odom_from_robot;
-  uint32_t epoch = 0;  ///< Changes when odometry restarts.
-};
-
-/// An image, odometry, or both.
-struct Frame {
-  uint64_t sequence = 0;
-  std::optional<double> time_s;  ///< On the robot's own clock.
-  int camera = 0;                ///< An index into LocalizerOptions::cameras.
-  std::optional<ImageBytes> image;
-  std::optional<Odometry> odometry;
-};
-
-/// The whole belief. Place p and heading h, centred on 2πh / headings, is at [p * headings + h].
-struct PosteriorTable {
-  int headings = 0;
-  std::vector<float> probabilities;
-  double nowhere = 0;
 };
 
 /// Everything that is known about one robot: frames in, answers out. It has no clock and no thread, so

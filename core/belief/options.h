@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/status/status.h>
+
 #include <optional>
 
 #include "core/formats/pose.h"
@@ -31,10 +33,16 @@ struct Prior {
 inline constexpr double kDefaultRequiredConfidence = 0.9;
 
 struct DecisionOptions {
-  double required_confidence = kDefaultRequiredConfidence;  ///< For `localized`; above 0 and below 1.
+  double required_confidence = kDefaultRequiredConfidence;  ///< For `localized`; 0.01 to 0.99999.
   /// The eigenspace paper's rule: each frame's likelihood is summed over headings and multiplied into
   /// a belief over places alone, and confidence is the best place's share.
   bool marginalize_headings = false;
 };
+
+// Each refuses a value that is out of range, and gives its name and limits.
+absl::Status Validate(const OdometryNoise& noise);
+absl::Status Validate(const TurnOptions& turn);
+absl::Status Validate(const Prior& prior);
+absl::Status Validate(const DecisionOptions& decision);
 
 }  // namespace bearings

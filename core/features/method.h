@@ -55,10 +55,9 @@ struct MethodTraits {
   Size frame_size;            ///< The smallest frame from the survey's camera that loses nothing.
   bool has_geometry = false;  ///< It finds poses between the views, and so depends on the camera.
   int max_hypotheses = 64;    ///< How many the belief keeps; each costs one Check a frame.
-  /// The turn after which a frame is new evidence; 2π for a camera that sees all round.
+  /// The turn after which a frame is new evidence; 2π for a camera that sees all round. The
+  /// adviser gives up when no heading is new, so a narrower one allows more looks.
   double field_of_view_rad = Radians(60);
-  /// The adviser gives up once every heading has been looked at to within this angle.
-  double turn_step_rad = Radians(30);
   /// Differences in log ratio up to this much also arise between look-alikes, so they do not add up
   /// from frame to frame.
   double look_alike_margin = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <unordered_map>
 #include <vector>
 
 #include "core/features/method.h"
@@ -32,20 +33,20 @@ class ViewEvidence : public Evidence {
   /// `turn_sigma_rad` is the error of that turn.
   explicit ViewEvidence(const Map& map, double turn_range_rad = 0, double turn_sigma_rad = 0);
 
-  /// Called at most once for each view.
   virtual ViewScore Score(int view) = 0;
 
   /// By default it scores every view and lists the best 256.
   virtual Shortlist Retrieve();
 
  private:
-  const ViewScore& CachedScore(int view);
+  ViewScore CachedScore(int view);
   Match MatchAt(int view, double share);
+  Matches CheckPlace(const Pose2& pose);
 
   const Map& map_;
-  double turn_range_rad_, turn_sigma_rad_;
-  std::vector<int> slot_of_view_;
-  std::vector<ViewScore> scores_;
+  double turn_range_rad_;
+  Covariance cell_{};
+  std::unordered_map<int, ViewScore> scores_;
 };
 
 }  // namespace bearings

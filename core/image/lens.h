@@ -37,6 +37,9 @@ class Projector {
 /// The camera with a ring lens's missing size set to that of its frames.
 Camera ForFrameSize(Camera camera, Size frame);
 
+/// The image size that a lens's figures refer to; zero for a lens that fits any.
+Size CalibratedSize(const Lens& lens);
+
 /// An error that gives both sizes, unless `frame` has the shape of `expected`, at any scale.
 absl::Status CheckShape(Size frame, Size expected);
 

@@ -11,12 +11,15 @@
 
 #include "core/formats/camera.h"
 #include "core/formats/pose.h"
+#include "core/map/position_grid.h"
 
 namespace bearings {
 
 class Sections;
 
 inline constexpr int kMaxViews = 1'000'000;
+inline constexpr double kMaxCoordinate = 1e9;
+inline constexpr double kMinTolerance = 1e-3, kMaxTolerance = 1e6;
 
 /// One image of a survey.
 struct View {
@@ -51,6 +54,13 @@ struct MapInfo {
 /// Immutable, so any thread may read it.
 class Map {
  public:
+  struct Contents {
+    MapInfo info;
+    std::vector<View> views;
+    std::vector<std::string> place_names, source_names, thumbnails;
+  };
+
+  static void Store(Contents contents, Sections& sections);
   static absl::StatusOr<Map> Open(const Sections& sections);
 
   const MapInfo& info() const { return info_; }
@@ -64,9 +74,9 @@ class Map {
   /// A JPEG of the whole view with about 20,000 pixels, enough to train again and to draw reports.
   std::string_view Thumbnail(int view) const;
 
-  /// The median distance from a place to the nearest other.
+  /// The median distance from a view to the nearest that was taken on another spot.
   double spacing() const { return spacing_; }
-  /// The median angle from a view to the next at its place; 0 if places have one heading each.
+  /// The median angle from a view to the next on its spot; 0 if spots have one heading each.
   double heading_step_rad() const { return heading_step_rad_; }
 
   /// The views within `radius` of a position, in no particular order. Costs O(views found).
@@ -82,10 +92,10 @@ class Map {
   struct Texts {
     std::string_view bytes;
     std::span<const uint64_t> ends;
+    static void Store(const std::vector<std::string>& texts, const std::string& name, Sections& sections);
     static absl::StatusOr<Texts> Open(const Sections& sections, const std::string& name);
     std::string_view operator[](size_t index) const;
   };
-  class Grid;
 
   Map() = default;
   absl::Status GroupIntoPlaces(const Texts& names);
@@ -96,7 +106,7 @@ class Map {
   std::span<const View> views_;
   std::vector<Place> places_;
   Texts source_names_, thumbnails_;
-  std::shared_ptr<const Grid> grid_;
+  PositionGrid grid_;
   double spacing_ = 0, heading_step_rad_ = 0, longest_step_ = 0;
 };
 

@@ -38,6 +38,6 @@ struct TrainOptions {
 };
 
 /// Trains on every core. The same survey and options give the same bytes.
-absl::StatusOr<Sections> Train(const Manifest& survey, const TrainOptions& options);
+absl::StatusOr<Sections> Train(const Manifest& manifest, const TrainOptions& options);
 
 }  // namespace bearings

@@ -1,0 +1,60 @@
+#include "core/belief/belief.h"
+
+#include <algorithm>
+
+namespace bearings {
+namespace {
+
+/// Hypotheses within this squared Mahalanobis distance are one pose.
+constexpr double kSamePose = 3;
+
+bool SamePose(const Gaussian& a, const Gaussian& b) {
+  const double dx = a.pose.x - b.pose.x, dy = a.pose.y - b.pose.y;
+  const double spread = a.covariance[0] + a.covariance[4] + b.covariance[0] + b.covariance[4];
+  return dx * dx + dy * dy < kSamePose * spread &&
+         Whitener(Sum(a.covariance, b.covariance)).SquaredDistance(a.pose, b.pose) < kSamePose;
+}
+
+void Absorb(const Hypothesis& lighter, Hypothesis& heavier) {
+  heavier.weight += lighter.weight;
+  const double share = lighter.weight / heavier.weight, gap = lighter.speed - heavier.speed;
+  heavier.where = Blend(heavier.where, lighter.where, share);
+  heavier.speed += share * gap;
+  heavier.speed_variance =
+      std::lerp(heavier.speed_variance, lighter.speed_variance, share) + share * (1 - share) * gap * gap;
+}
+
+void SortByWeight(std::vector<Hypothesis>& hypotheses) {
+  std::ranges::stable_sort(hypotheses, std::greater(), &Hypothesis::weight);
+}
+
+}  // namespace
+
+void Belief::Normalize() {
+  std::erase_if(hypotheses, [](const Hypothesis& h) { return !(h.weight > 0); });
+  SortByWeight(hypotheses);
+  auto kept = hypotheses.begin();
+  double total = elsewhere + unlisted + nowhere;
+  for (const Hypothesis& next : hypotheses) {
+    total += next.weight;
+    const auto same = std::find_if(hypotheses.begin(), kept,
+                                   [&](const Hypothesis& h) { return SamePose(h.where, next.where); });
+    if (same == kept) {
+      *kept++ = next;
+    } else {
+      Absorb(next, *same);
+    }
+  }
+  hypotheses.erase(kept, hypotheses.end());
+  SortByWeight(hypotheses);
+  for (Hypothesis& hypothesis : hypotheses) hypothesis.weight /= total;
+  elsewhere /= total;
+  unlisted /= total;
+  nowhere /= total;
+}
+
+void Belief::Prune(size_t count) {
+  for (; hypotheses.size() > count; hypotheses.pop_back()) elsewhere += hypotheses.back().weight;
+}
+
+}  // namespace bearings

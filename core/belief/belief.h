@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/belief/gaussian.h"
+
+namespace bearings {
+
+/// One pose that the robot may have.
+struct Hypothesis {
+  Gaussian where;
+  double weight = 0;
+  /// Without odometry: how fast it walks along the survey, in views a frame. A robot that has just been
+  /// found is thought to go forwards at about the surveyor's pace.
+  double speed = 1, speed_variance = 1;
+  int32_t view = -1;  ///< The view that it last matched or walked to.
+  int32_t fixed = 0;  ///< 1 if the last usable frame supported it.
+};
+
+/// A probability distribution over the robot's pose, in a few KB on any map. The weights add up to 1.
+struct Belief {
+  std::vector<Hypothesis> hypotheses;  ///< The heaviest first.
+  double elsewhere = 0.9;              ///< Spread evenly over the map.
+  /// At look-alikes of the hypotheses that no search has listed yet. Unlike `elsewhere`, these poses are
+  /// expected to go on fitting the frames.
+  double unlisted = 0;
+  double nowhere = 0.1;  ///< Outside the map.
+
+  /// Sorts the hypotheses, merges those at the same pose, and scales the weights to add up to 1.
+  void Normalize();
+
+  /// Keeps the heaviest `count` hypotheses.
+  void Prune(size_t count);
+};
+
+}  // namespace bearings

@@ -1,0 +1,78 @@
+#include "core/belief/best_turn.h"
+
+#include <algorithm>
+
+#include "core/features/method.h"
+#include "core/map/map.h"
+
+namespace bearings {
+namespace {
+
+constexpr size_t kCompared = 12;
+constexpr int kTurnsEachWay = 12;
+/// A heading that is less new than this has been seen.
+constexpr double kLeastNovelty = 0.12;
+/// What a wholly new view is worth if the robot is at none of the hypotheses: it often finds the place.
+constexpr double kGainOfASearchNats = 2;
+/// Each look has a cost beyond the turn itself: stopping, a frame, and the answer's round trip.
+constexpr double kCostOfALookS = 1;
+
+/// The view that a hypothesis would see after a turn, or -1 if the survey never looked that way.
+int ViewAfter(const Hypothesis& hypothesis, const Map& map, double turn_rad, double field_of_view_rad) {
+  const Pose2 turned = hypothesis.where.pose * Pose2{.yaw = turn_rad};
+  const double radius = std::max(1.5 * map.spacing(), 2 * map.info().tolerance);
+  const int view = map.NearestView(turned, radius, 2 * radius);
+  const double reach = std::max(field_of_view_rad / 2, map.heading_step_rad());
+  return view >= 0 && HeadingGap(map.view(view).pose, turned) <= reach ? view : -1;
+}
+
+}  // namespace
+
+double ExpectedGain(const Belief& belief, const Map& map, const Method& method, const Outlook& outlook,
+                    double turn_rad) {
+  const double field_of_view = method.traits().field_of_view_rad;
+  const double novelty = outlook.looks.Novelty(outlook.heading_rad + turn_rad, field_of_view);
+  const size_t count = std::min(kCompared, belief.hypotheses.size());
+  std::array<int, kCompared> views{};
+  double uncovered = 1;
+  for (size_t i = 0; i < count; ++i) {
+    views[i] = ViewAfter(belief.hypotheses[i], map, turn_rad + outlook.camera_offset_rad, field_of_view);
+    uncovered -= belief.hypotheses[i].weight;
+  }
+  uncovered = std::max(0.0, uncovered);
+
+  double gain_nats = uncovered * novelty * kGainOfASearchNats;
+  for (size_t i = 0; i < count; ++i) {
+    if (views[i] < 0) continue;
+    double surviving = uncovered * std::exp(-novelty * method.Separation(views[i], -1));
+    for (size_t j = 0; j < count; ++j) {
+      const double separation = views[j] == views[i] ? 0 : method.Separation(views[i], views[j]);
+      surviving += belief.hypotheses[j].weight * std::exp(-novelty * separation);
+    }
+    gain_nats -= belief.hypotheses[i].weight * std::log(std::min(1.0, surviving));
+  }
+  return gain_nats / std::numbers::ln2;
+}
+
+std::optional<Turn> BestTurn(const Belief& belief, const Map& map, const Method& method,
+                             const Outlook& outlook, const TurnOptions& options) {
+  std::optional<Turn> best;
+  double best_rate = -1;
+  for (int step = kTurnsEachWay; step > -kTurnsEachWay; --step) {
+    const double angle = step * kPi / kTurnsEachWay;
+    const double novelty =
+        outlook.looks.Novelty(outlook.heading_rad + angle, method.traits().field_of_view_rad);
+    if (step == 0 || novelty < kLeastNovelty) continue;
+    const double gain = ExpectedGain(belief, map, method, outlook, angle);
+    const double stops = std::ceil(std::abs(angle) / options.max_turn_rad - 1e-9);
+    const double seconds =
+        std::abs(angle) / options.speed_rad_per_s + stops * (options.settle_s + kCostOfALookS);
+    if (gain / seconds > best_rate) {
+      best_rate = gain / seconds;
+      best = {std::clamp(angle, -options.max_turn_rad, options.max_turn_rad), gain};
+    }
+  }
+  return best;
+}
+
+}  // namespace bearings

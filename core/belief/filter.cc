@@ -1,0 +1,151 @@
+#include "core/belief/filter.h"
+
+#include <algorithm>
+
+#include "core/belief/localizer.h"
+#include "core/belief/motion.h"
+#include "core/belief/update.h"
+#include "core/map/model.h"
+
+namespace bearings {
+namespace {
+
+/// A robot that is sure of its pose still looks for rivals this often, in frames.
+constexpr int kSearchEvery = 100;
+/// By odometry, a frame less new than this is from the same pose as the last.
+constexpr double kSamePose = 0.03;
+// Changes of fingerprint: below the first it is the same picture, and above the second a wholly new one.
+constexpr double kSamePicture = 0.02, kNewPicture = 0.3;
+/// Without odometry, a robot is thought to move and turn at about this rate, each second.
+constexpr double kUnmeasuredSpeed = 0.8;
+constexpr double kUsualIntervalS = 0.4;
+
+}  // namespace
+
+void FilterStep::FollowOdometry(const Frame& frame) {
+  const double elapsed_s = fixed_.order.elapsed_s().value_or(0);
+  Odometer::Reading reading;
+  const bool had_odometry = fixed_.odometer.pose().has_value();
+  if (frame.odometry && model_.map().info().metric) {
+    reading = fixed_.odometer.Read(*frame.odometry, frame.time_s, options_.odometry_noise);
+  }
+  fixed_.odometry_invalid = reading.invalid;
+  measured_ = reading.step.has_value();
+  if (!measured_) {
+    if (frame.odometry &&
+        had_odometry) {  // It has restarted or gone wrong, so the robot may be anywhere near.
+      fixed_.claim.RequireConfirmation();
+      fixed_.mount_monitor.Interrupt();
+    }
+    // The prediction for an image will stand in for this step, which must not be counted again.
+    if (frame.image && (!frame.odometry || !frame.odometry->odom_from_robot.IsFinite()))
+      fixed_.odometer.Forget();
+    fixed_.claim.Advance(std::nullopt, elapsed_s);
+    if (!frame.image && frame.odometry && had_odometry) MoveUnmeasured();
+    return;
+  }
+
+  const auto& [motion, noise] = *reading.step;
+  const double distance = Distance(motion, {});
+  const auto follow = [&](Belief& belief) {
+    if (options_.decision.marginalize_headings || !model_.map().info().headings_known) {
+      Move({}, Sum(reading.step->noise, DiagonalCovariance(distance, 0)),
+           belief);  // It cannot tell which way it went.
+    } else {
+      Move(reading.step->motion, reading.step->noise, belief);
+    }
+  };
+  follow(memory_.belief);
+  if (memory_.before_last_frame) follow(*memory_.before_last_frame);
+  if (memory_.hint) memory_.hint = Compose(*memory_.hint, motion, noise);
+  fixed_.claim.Advance(motion, elapsed_s);
+  fixed_.adviser.Turned(motion.yaw);
+  fixed_.heading_rad = WrapAngle(fixed_.heading_rad + motion.yaw);
+  fixed_.looks.Fade(distance / std::max(model_.map().info().tolerance, model_.map().spacing() / 2));
+  fixed_.moved_since_new += distance + std::abs(motion.yaw);
+}
+
+bool FilterStep::IsFrozen(const Fingerprint& fingerprint) {
+  constexpr double kMustShow = 0.03;  // Metres or radians: several pixels in any room.
+  if (fingerprint.hash != fixed_.last_hash) fixed_.moved_since_new = 0;
+  fixed_.last_hash = fingerprint.hash;
+  return fixed_.moved_since_new > kMustShow;
+}
+
+void FilterStep::MoveUnmeasured() {
+  const Map& map = model_.map();
+  const double elapsed_s = fixed_.order.elapsed_s().value_or(0);
+  double frames = 1;
+  if (elapsed_s > 0) {
+    if (fixed_.frame_interval_s <= 0) fixed_.frame_interval_s = elapsed_s;
+    frames = std::clamp(elapsed_s / fixed_.frame_interval_s, 0.1, 20.0);
+    fixed_.frame_interval_s *= 1 + 0.02 * (std::min(frames, 3.0) - 1);
+  }
+  memory_.before_last_frame.reset();
+  if (const Advice advice = fixed_.adviser.advice(); advice.action == Advice::Action::kRotate) {
+    if (!map.LeadsToNext(0)) MayHaveTurned(advice.turn_rad, memory_.belief);
+    fixed_.adviser.Turned(advice.turn_rad);
+    fixed_.heading_rad = WrapAngle(fixed_.heading_rad + advice.turn_rad);
+  }
+  const double reach = kUnmeasuredSpeed * std::min(elapsed_s > 0 ? elapsed_s : kUsualIntervalS, 60.0);
+  const Covariance noise = DiagonalCovariance(reach * 2 * map.info().tolerance, std::min(reach, kPi / 2));
+  if (model_.method().traits().has_geometry) {
+    Move({}, DiagonalCovariance(reach, std::min(reach, kPi / 2)), memory_.belief);
+  } else if (!options_.decision.marginalize_headings) {
+    Walk(map, frames, noise, memory_.belief);
+  }
+}
+
+void FilterStep::Skip() {
+  if (!measured_ && fixed_.frames_counted > 0) MoveUnmeasured();
+  memory_.belief.Prune(model_.method().traits().max_hypotheses);
+}
+
+void FilterStep::Observe(const Picture& picture, double camera_offset_rad) {
+  const double field_of_view = model_.method().traits().field_of_view_rad;
+  const bool first = fixed_.frames_counted == 0, established = fixed_.claim.established();
+  const double change = first ? 1 : picture.fingerprint.ChangeFrom(fixed_.last_counted);
+  const double novelty_of_picture = change < kSamePicture ? 0 : std::min(1.0, change / kNewPicture);
+  if (!measured_ && !first && (novelty_of_picture > 0 || fixed_.odometer.pose())) MoveUnmeasured();
+
+  const double heading = fixed_.heading_rad + camera_offset_rad;
+  double novelty = measured_ ? fixed_.looks.Novelty(heading, field_of_view) : novelty_of_picture;
+  const bool standing = measured_ && novelty < kSamePose;
+  if (standing) novelty = 0;
+  if (established) {
+    // Odometry does not notice a robot being carried, but the picture does.
+    novelty = std::max(novelty, std::clamp((change - kNewPicture) / kNewPicture, 0.0, 1.0));
+    memory_.before_last_frame.reset();
+  } else if (standing && change > 5 * kSamePicture) {
+    memory_.belief = memory_.before_last_frame.value_or(Belief{});
+    novelty = memory_.before_last_frame ? fixed_.last_novelty : 1;
+    if (change > 2 * kNewPicture) std::tie(memory_.belief, novelty) = std::pair(Belief{}, 1);
+  }
+  if (options_.decision.marginalize_headings && novelty > 0) novelty = 1;  // As the paper counts them.
+  if (novelty == 0 && !established) return;
+
+  if (!established && measured_) memory_.before_last_frame = memory_.belief;
+  Apply(picture, novelty);
+  if (novelty == 0) return;
+  fixed_.looks.Add(heading, field_of_view);
+  fixed_.last_counted = picture.fingerprint;
+  fixed_.last_novelty = novelty;
+  fixed_.frames_counted = std::min(fixed_.frames_counted + 1, 1000);
+}
+
+void FilterStep::Apply(const Picture& picture, double novelty) {
+  if (options_.decision.marginalize_headings) {
+    ForgetHeadings(model_.map(), memory_.belief);
+  } else if (fixed_.frames_counted > 0) {
+    MayHaveBeenCarried(novelty, memory_.belief);
+  }
+  const bool due = novelty > 0 && ++fixed_.frames_since_search >= kSearchEvery;
+  searched_ =
+      Update(*picture.observer->Observe(picture.image), model_.method().traits(),
+             {.novelty = novelty, .must_search = due || memory_.hint, .hint = memory_.hint}, memory_.belief);
+  if (searched_) fixed_.frames_since_search = 0;
+  memory_.hint.reset();
+  looked_ = true;
+}
+
+}  // namespace bearings
