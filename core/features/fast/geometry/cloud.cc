@@ -1,0 +1,42 @@
+#include "core/features/fast/geometry/cloud.h"
+
+#include <algorithm>
+
+namespace bearings {
+
+std::array<float, 9> Eye::Rotation() const {
+  const auto yaw = static_cast<float>(pose.yaw), p = static_cast<float>(pitch), r = static_cast<float>(roll);
+  const float cy = std::cos(yaw), sy = std::sin(yaw), cp = std::cos(p), sp = std::sin(p), cr = std::cos(r),
+              sr = std::sin(r);
+  return {cy * cp,
+          cy * sp * sr - sy * cr,
+          cy * sp * cr + sy * sr,  //
+          sy * cp,
+          sy * sp * sr + cy * cr,
+          sy * sp * cr - cy * sr,  //
+          -sp,
+          cp * sr,
+          cp * cr};
+}
+
+Look Look::AtCorner(const ContrastImage& image, int x, int y) {
+  if (y + 1 >= image.size.height) return {};
+  const int a = image.At(x, y), b = image.At(x + 1, y), c = image.At(x, y + 1), d = image.At(x + 1, y + 1);
+  if (std::min({a, b, c, d}) == ContrastImage::kUnseen) return {};
+  const auto byte = [](int value) { return static_cast<int8_t>(std::clamp(value, -127, 127)); };
+  return {byte((a + b + c + d) / 4), byte((b + d - a - c) / 2), byte((c + d - a - b) / 2)};
+}
+
+void Cloud::Resize(int new_count) {
+  count = new_count;
+  for (std::vector<float>* values : {&x, &y, &z, &w, &value, &across, &down}) values->resize(padded_count());
+}
+
+EyeFromCloud::EyeFromCloud(const Eye& eye, const Cloud& cloud)
+    : position{static_cast<float>(eye.pose.x - cloud.origin.x),
+               static_cast<float>(eye.pose.y - cloud.origin.y), static_cast<float>(eye.height)} {
+  const std::array<float, 9> map_from_eye = eye.Rotation();
+  for (int i = 0; i < 9; ++i) rotation[i] = map_from_eye[i % 3 * 3 + i / 3];
+}
+
+}  // namespace bearings

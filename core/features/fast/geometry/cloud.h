@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "core/formats/camera.h"
+#include "core/formats/pose.h"
+#include "core/image/plane.h"
+
+namespace bearings {
+
+/// Where a camera's centre is and which way its canvas faces. Pitch and roll are the small wobble that is
+/// left once the mount has been taken out.
+struct Eye {
+  Pose2 pose;
+  double pitch = 0, roll = 0;
+  double height = 0;  ///< Above the survey's camera.
+
+  /// map_from_eye, row by row.
+  std::array<float, 9> Rotation() const;
+};
+
+/// robot_from_eye.
+inline Pose2 EyeOnRobot(const Camera& camera) {
+  const Mount mount = camera.mount.value_or(Mount{});
+  return {mount.x, mount.y, mount.yaw};
+}
+
+/// What a contrast image looks like at one spot: its value and its slopes, in bytes and bytes a pixel.
+struct Look {
+  int8_t value = 0, across = 0, down = 0;
+
+  /// At the corner between pixels (x, y) and (x + 1, y + 1); zero if the camera does not see all four.
+  static Look AtCorner(const ContrastImage& image, int x, int y);
+
+  int Steepness() const { return across * across + down * down; }
+};
+
+/// A spot in a stored view whose distance is known.
+struct Point {
+  static constexpr float kInverseRangeUnit = 1.0F / 16384;
+
+  uint16_t column = 0;
+  uint16_t inverse_range = 0;
+  uint8_t row = 0;
+  Look look;
+};
+
+/// Points in homogeneous coordinates, each (direction, inverse range), so that the horizon is no special
+/// case. The axes are the map's and the origin is near the points. The arrays are padded for vector loops.
+struct Cloud {
+  Pose2 origin;
+  int count = 0;
+  std::vector<float> x, y, z, w;
+  std::vector<float> value, across, down;
+
+  int padded_count() const { return PaddedCount(count); }
+  void Resize(int new_count);
+};
+
+/// Takes a cloud's points to an eye's axes: p' = rotation * (p - w * position).
+struct EyeFromCloud {
+  EyeFromCloud(const Eye& eye, const Cloud& cloud);
+
+  std::array<float, 9> rotation{};
+  std::array<float, 3> position{};
+};
+
+}  // namespace bearings

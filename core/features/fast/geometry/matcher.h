@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/features/fast/geometry/align.h"
+#include "core/features/fast/geometry/scan.h"
+#include "core/features/fast/retrieval/index.h"
+
+namespace bearings {
+
+/// A pose to which a frame has been aligned, and how well it fits there.
+struct Fit {
+  Alignment alignment;
+  int view = -1;           ///< The nearest of the views that it was aligned to.
+  Agreement fine, middle;  ///< At levels 0 and 1.
+};
+
+/// Finds the poses that fit one frame. It says nothing yet about how likely they are.
+class Matcher {
+ public:
+  /// `height` is the camera's above the survey's. The arguments must outlive this.
+  Matcher(const Index& index, const Scene& scene, const Canvas& canvas, const GreyImage& image,
+          double height);
+
+  /// Hides some views, as training does to test itself.
+  void Restrict(ViewFilter allowed) { allowed_ = std::move(allowed); }
+
+  /// Distinct poses from the whole map: it retrieves views, scans around each, and aligns the best.
+  std::vector<Fit> Search();
+
+  /// The pose near a predicted eye; nothing if no view shows what it would see.
+  std::optional<Fit> Track(const Pose2& eye, double position_sigma, double yaw_sigma_rad);
+
+ private:
+  const Scanner& scanner();
+  std::optional<Fit> Refine(Eye eye, int first_level);
+
+  const Index& index_;
+  const Scene& scene_;
+  Pyramid frame_;
+  double height_;
+  Texture texture_;
+  std::optional<Scanner> scanner_;
+  ViewFilter allowed_;
+};
+
+}  // namespace bearings

@@ -1,0 +1,159 @@
+#include "core/features/fast/geometry/reconstruction.h"
+
+#include <algorithm>
+
+#include "core/features/fast/geometry/align.h"
+#include "core/features/fast/geometry/neighbours.h"
+#include "core/features/fast/geometry/points.h"
+#include "core/map/map.h"
+#include "core/map/median.h"
+#include "core/map/parallel.h"
+#include "core/map/sections.h"
+
+namespace bearings {
+namespace {
+
+/// How an eye should move, in its own axes: ahead, left, yaw, pitch and roll.
+using Correction = std::array<double, 5>;
+
+class Reconstructor {
+ public:
+  Reconstructor(const Map& map, const Canvas& canvas, std::span<const GreyImage> images,
+                const TrainListener& listener)
+      : map_(map), canvas_(canvas), images_(images), listener_(listener), rays_(canvas.shape()) {
+    const Pose2 robot_from_eye = EyeOnRobot(map.info().surveys.front().camera);
+    for (const View& view : map.views()) result_.eyes.push_back({view.pose * robot_from_eye});
+    result_.points.resize(images.size());
+    const Neighbours neighbours(result_.eyes, canvas.shape(), map.spacing());
+    neighbours_.resize(images.size());
+    ParallelFor(map.view_count(), [&](int view) { neighbours_[view] = neighbours.Of(view); });
+    options_.nearest = std::max(0.45, map.spacing() / 2);
+  }
+
+  /// The floor is the level below the camera at which many points lie, if there is one. It is measured
+  /// because a mount's height is often missing, or counted from the axle.
+  void FindFloor() {
+    constexpr int kSamples = 64;
+    const int samples = std::min(kSamples, map_.view_count());
+    std::vector<std::vector<double>> drops(samples);
+    ParallelFor(samples, [&](int sample) {
+      const int view = static_cast<int>(int64_t{sample} * map_.view_count() / samples);
+      Cloud cloud;
+      rays_.Append(PointsOf(view)[0], 0, result_.eyes[view], cloud);
+      for (int i = 0; i < cloud.count; ++i) {
+        if (cloud.z[i] < -0.15F && cloud.w[i] > 0) drops[sample].push_back(-cloud.z[i] / cloud.w[i]);
+      }
+    });
+    std::vector<double> all;
+    for (const std::vector<double>& some : drops) all.insert(all.end(), some.begin(), some.end());
+    std::ranges::sort(all);
+    size_t most = 0, start = 0;
+    for (size_t low = 0, high = 0; low < all.size(); ++low) {
+      while (high < all.size() && all[high] < 1.12 * all[low]) ++high;
+      if (high - low > most) std::tie(most, start) = std::pair(high - low, low);
+    }
+    const bool lowest = all.size() - start - most < 0.3 * all.size();
+    if (most > 100 && most > 0.2 * all.size() && lowest)
+      result_.floor_drop = options_.floor_drop = all[start + most / 2];
+  }
+
+  void FindPoints(std::string_view stage) {
+    ParallelFor(stage, listener_, map_.view_count(),
+                [&](int view) { result_.points[view] = PointsOf(view); });
+  }
+
+  /// Aligns each view to two halves of its neighbours. What both halves ask for is the view's own error,
+  /// and what they disagree on is that of the alignment, so a survey that is exact is left as it is.
+  void CorrectEyes() {
+    std::vector<std::optional<std::array<Correction, 2>>> asked(images_.size());
+    ParallelFor("Checking poses", listener_, map_.view_count(), [&](int view) {
+      Pyramid frame(canvas_, images_[view]);
+      const std::optional<Correction> first = Ask(view, 0, frame), second = Ask(view, 1, frame);
+      if (first && second) asked[view] = {*first, *second};
+    });
+    Correction own_variance{}, noise_variance{};
+    for (size_t axis = 0; axis < own_variance.size(); ++axis) {
+      std::vector<double> sums, differences;
+      for (const auto& halves : asked) {
+        if (!halves) continue;
+        sums.push_back(std::abs((*halves)[0][axis] + (*halves)[1][axis]) / 2);
+        differences.push_back(std::abs((*halves)[0][axis] - (*halves)[1][axis]) / 2);
+      }
+      constexpr double kSigmaPerMedian = 1.4826;
+      noise_variance[axis] = std::pow(kSigmaPerMedian * Median(differences), 2);
+      own_variance[axis] =
+          std::max(0.0, std::pow(kSigmaPerMedian * Median(sums), 2) - 2.0 * noise_variance[axis]);
+    }
+    result_.position_noise =
+        std::max(result_.position_noise, std::sqrt((own_variance[0] + own_variance[1]) / 2));
+    result_.yaw_noise_rad = std::max(result_.yaw_noise_rad, std::sqrt(own_variance[2]));
+
+    for (size_t view = 0; view < asked.size(); ++view) {
+      if (!asked[view]) continue;
+      Correction move{};
+      for (size_t axis = 0; axis < move.size(); ++axis) {
+        const double a = (*asked[view])[0][axis], b = (*asked[view])[1][axis];
+        const double doubt = noise_variance[axis] + (a - b) * (a - b) / 4;
+        move[axis] = 0.85 * (a + b) / 2 * own_variance[axis] / (own_variance[axis] + doubt + 1e-18);
+      }
+      Eye& eye = result_.eyes[view];
+      eye = {eye.pose * Pose2{move[0], move[1], move[2]}, eye.pitch + move[3], eye.roll + move[4]};
+    }
+  }
+
+  Reconstruction Finish() { return std::move(result_); }
+
+ private:
+  ViewPoints PointsOf(int view) const {
+    if (neighbours_[view].empty()) return {};
+    Witness own{result_.eyes[view], {canvas_, images_[view]}};
+    std::vector<Witness> others;
+    for (const int other : neighbours_[view])
+      others.push_back({result_.eyes[other], {canvas_, images_[other]}});
+    return ChoosePoints(rays_, own, others, SweepDepths(rays_, own, others, options_));
+  }
+
+  std::optional<Correction> Ask(int view, size_t half, Pyramid& frame) const {
+    const Eye& stated = result_.eyes[view];
+    Eye eye = stated;
+    Cloud cloud;
+    for (int level = kLevels - 1; level >= 0; --level) {
+      cloud = {};
+      for (size_t i = 0; i < neighbours_[view].size(); ++i) {
+        const int other = neighbours_[view][i];
+        if ((i + 1) / 2 % 2 == half)
+          rays_.Append(result_.points[other][level], level, result_.eyes[other], cloud);
+      }
+      eye = Align(cloud, level, frame, eye, 6).eye;
+    }
+    const Agreement agreement = Texture(frame).Judge(cloud, 0, frame, eye);
+    if (agreement.matched < 40 || agreement.similarity < 0.35) return std::nullopt;
+    const Pose2 move = stated.pose.Inverse() * eye.pose;
+    return Correction{move.x, move.y, move.yaw, eye.pitch - stated.pitch, eye.roll - stated.roll};
+  }
+
+  const Map& map_;
+  const Canvas& canvas_;
+  std::span<const GreyImage> images_;
+  const TrainListener& listener_;
+  Rays rays_;
+  DepthOptions options_;
+  std::vector<std::vector<int>> neighbours_;
+  Reconstruction result_;
+};
+
+}  // namespace
+
+absl::StatusOr<Reconstruction> Reconstruct(const Map& map, const Canvas& canvas,
+                                           std::span<const GreyImage> images, const TrainListener& listener) {
+  Reconstructor reconstructor(map, canvas, images, listener);
+  reconstructor.FindFloor();
+  reconstructor.FindPoints("Finding depth");
+  for (int pass = 0; pass < 1; ++pass) {
+    reconstructor.CorrectEyes();
+    reconstructor.FindPoints("Refining depth");
+  }
+  return reconstructor.Finish();
+}
+
+}  // namespace bearings

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/features/fast/geometry/scene.h"
+
+namespace bearings {
+
+struct TrainListener;
+
+/// The survey's geometry, from its images and poses alone.
+struct Reconstruction {
+  std::vector<Eye> eyes;  ///< The survey's poses, corrected as far as the images show them to be off.
+  std::vector<ViewPoints> points;
+  std::optional<double> floor_drop;
+  /// How far the survey's own poses were off, as standard deviations.
+  double position_noise = 0, yaw_noise_rad = 0;
+};
+
+/// Finds depth, corrects each view's pose and tilt against its neighbours, and finds depth again.
+/// Costs about 6 ms a view, on every core.
+absl::StatusOr<Reconstruction> Reconstruct(const Map& map, const Canvas& canvas,
+                                           std::span<const GreyImage> images, const TrainListener& listener);
+
+}  // namespace bearings

@@ -1,0 +1,148 @@
+#include "core/features/fast/geometry/scene.h"
+
+#include <algorithm>
+
+#include "core/map/map.h"
+#include "core/map/sections.h"
+
+namespace bearings {
+
+Rays::Rays(const CanvasShape& shape) {
+  for (int level = 0; level < kLevels; ++level) {
+    const CanvasShape at = shape.AtLevel(level);
+    for (int column = 0; column < at.width; ++column) {
+      const Direction ray = at.DirectionAt(column + 0.5, at.horizon_row);
+      azimuths_[level].push_back({static_cast<float>(ray[0]), static_cast<float>(ray[1])});
+    }
+    for (int row = 0; row <= UINT8_MAX; ++row) {
+      const Direction ray = at.DirectionAt(at.centre_column, row + 0.5);
+      elevations_[level].push_back({static_cast<float>(ray[0]), static_cast<float>(ray[2])});
+    }
+  }
+}
+
+void Rays::Append(std::span<const Point> points, int level, const Eye& eye, Cloud& cloud, int stride) const {
+  if (cloud.count == 0) cloud.origin = eye.pose;
+  const int first = cloud.count;
+  cloud.Resize(first + (static_cast<int>(points.size()) + stride - 1) / stride);
+  const std::array<float, 9> r = eye.Rotation();
+  const auto east = static_cast<float>(eye.pose.x - cloud.origin.x),
+             north = static_cast<float>(eye.pose.y - cloud.origin.y);
+  const Angle *azimuths = azimuths_[level].data(), *elevations = elevations_[level].data();
+  for (int i = first; i < cloud.count; ++i) {
+    const Point point = points[static_cast<size_t>(i - first) * stride];
+    const Angle azimuth = azimuths[point.column], elevation = elevations[point.row];
+    const float x = elevation.cos * azimuth.cos, y = elevation.cos * azimuth.sin, z = elevation.sin;
+    const float w = point.inverse_range * Point::kInverseRangeUnit;
+    cloud.x[i] = r[0] * x + r[1] * y + r[2] * z + w * east;
+    cloud.y[i] = r[3] * x + r[4] * y + r[5] * z + w * north;
+    cloud.z[i] = r[6] * x + r[7] * y + r[8] * z;
+    cloud.w[i] = w;
+    cloud.value[i] = point.look.value;
+    cloud.across[i] = point.look.across;
+    cloud.down[i] = point.look.down;
+  }
+}
+
+void Scene::Store(std::vector<Eye> eyes, std::span<const ViewPoints> points, Sections& sections) {
+  std::vector<uint32_t> starts = {0};
+  for (const ViewPoints& view : points) {
+    for (const std::vector<Point>& level : view) starts.push_back(starts.back() + level.size());
+  }
+  std::vector<Point> all;
+  all.reserve(starts.back());
+  for (const ViewPoints& view : points) {
+    for (const std::vector<Point>& level : view) all.insert(all.end(), level.begin(), level.end());
+  }
+  sections.PutArray("scene.eyes", std::move(eyes));
+  sections.PutArray("scene.starts", std::move(starts));
+  sections.PutArray("scene.points", std::move(all));
+}
+
+absl::StatusOr<Scene> Scene::Open(const Sections& sections, const Map& map, const CanvasShape& shape) {
+  Scene scene(shape);
+  scene.sections_ = std::make_shared<const Sections>(sections);
+  const size_t views = map.view_count();
+  ASSIGN_OR_RETURN(scene.eyes_, sections.Array<Eye>("scene.eyes", views));
+  ASSIGN_OR_RETURN(scene.starts_, sections.Array<uint32_t>("scene.starts", views * kLevels + 1));
+  ASSIGN_OR_RETURN(scene.points_, sections.Array<Point>("scene.points", scene.starts_.back()));
+  if (!std::ranges::is_sorted(scene.starts_)) return Sections::Inconsistent("scene.starts");
+  std::vector<Pose2> poses;
+  for (int view = 0; view < map.view_count(); ++view) {
+    const Eye& eye = scene.eyes_[view];
+    if (!(Distance(eye.pose, map.view(view).pose) < 1e4 && std::abs(eye.pose.yaw) <= kPi &&
+          std::abs(eye.pitch) < 1 && std::abs(eye.roll) < 1 && eye.height == 0)) {
+      return Sections::Inconsistent("scene.eyes");
+    }
+    poses.push_back(eye.pose);
+    for (int level = 0; level < kLevels; ++level) {
+      const std::span<const Point> points = scene.Points(view, level);
+      uint16_t last_column = 0;
+      for (const Point& point : points) last_column = std::max(last_column, point.column);
+      if (std::ssize(points) > kMostPoints[level] || last_column >= shape.width >> level) {
+        return Sections::Inconsistent("scene.points");
+      }
+    }
+  }
+  scene.reach_ = std::max(2.2, 2.0 * map.spacing());
+  scene.grid_ = PositionGrid(poses, scene.reach_ / 2);
+  return scene;
+}
+
+std::span<const Point> Scene::Points(int view, int level) const {
+  const size_t at = static_cast<size_t>(view) * kLevels + level;
+  return points_.subspan(starts_[at], starts_[at + 1] - starts_[at]);
+}
+
+std::vector<int> Scene::ViewsFor(const Pose2& eye, const CanvasShape& camera, int count,
+                                 const ViewFilter& allowed) const {
+  constexpr size_t kFewestPoints = 12;
+  // A view that is turned by more than this shows nothing of the frame.
+  const double widest = (shape_.WidthRad() + camera.WidthRad()) / 2;
+  const double free_turn =
+      shape_.wraps || camera.wraps ? kPi : std::abs(shape_.WidthRad() - camera.WidthRad()) / 4;
+  struct Option {
+    double cost;
+    int view;
+    double east, north, turn;
+  };
+  std::vector<Option> options;
+  // Most poses have views close by, and a small circle is cheap to search.
+  for (const double radius : {reach_ / 3, reach_}) {
+    options.clear();
+    int close = 0;
+    grid_.ForEachNear(eye, radius, [&](int view) {
+      const Pose2& at = eyes_[view].pose;
+      const double turn = WrapAngle(at.yaw - eye.yaw),
+                   lost = std::max(0.0, std::abs(turn) - free_turn) / widest;
+      if (lost > 0.75 || Points(view, 0).size() < kFewestPoints || (allowed && !allowed(view))) return;
+      const double cost = Distance(at, eye) / reach_ + 0.7 * lost;
+      close += cost < 1.0 / 3;
+      options.push_back({cost, view, (at.x - eye.x) / reach_, (at.y - eye.y) / reach_,
+                         free_turn < kPi ? turn / widest : 0});
+    });
+    if (close >= count) break;
+  }
+  std::vector<int> views;
+  while (std::ssize(views) < count && !options.empty()) {
+    const auto best = std::ranges::min_element(options, {}, &Option::cost);
+    const Option chosen = *best;
+    views.push_back(chosen.view);
+    options.erase(best);
+    // Errors of depth and of pose cancel between views on opposite sides.
+    for (Option& option : options) {
+      const double apart = std::abs(option.east - chosen.east) + std::abs(option.north - chosen.north) +
+                           std::abs(option.turn - chosen.turn);
+      option.cost -= 0.3 * apart;
+    }
+  }
+  return views;
+}
+
+Cloud Scene::Gather(std::span<const int> views, int level) const {
+  Cloud cloud;
+  for (const int view : views) rays_.Append(Points(view, level), level, eyes_[view], cloud);
+  return cloud;
+}
+
+}  // namespace bearings

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <array>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "core/features/fast/geometry/cloud.h"
+#include "core/image/canvas.h"
+#include "core/map/position_grid.h"
+
+namespace bearings {
+
+class Map;
+class Sections;
+
+/// The most points that a view keeps at each level.
+inline constexpr std::array<int, kLevels> kMostPoints = {512, 256, 128};
+
+using ViewPoints = std::array<std::vector<Point>, kLevels>;
+
+/// Whether a view may be used. An empty one allows all.
+using ViewFilter = std::function<bool(int view)>;
+
+/// Turns positions on the survey's canvas into directions.
+class Rays {
+ public:
+  explicit Rays(const CanvasShape& shape);
+
+  /// Adds points that `eye` saw at a level to a cloud: every `stride`th of them.
+  void Append(std::span<const Point> points, int level, const Eye& eye, Cloud& cloud, int stride = 1) const;
+
+ private:
+  struct Angle {
+    float cos, sin;
+  };
+  std::array<std::vector<Angle>, kLevels> azimuths_, elevations_;
+};
+
+/// The survey in three dimensions: where each view was taken, and points in it with their distances.
+/// Immutable.
+class Scene {
+ public:
+  static void Store(std::vector<Eye> eyes, std::span<const ViewPoints> points, Sections& sections);
+  static absl::StatusOr<Scene> Open(const Sections& sections, const Map& map, const CanvasShape& shape);
+
+  const CanvasShape& shape() const { return shape_; }
+  const Eye& eye(int view) const { return eyes_[view]; }
+  std::span<const Point> Points(int view, int level) const;
+  size_t point_count() const { return points_.size(); }
+  /// About how far from a view a frame may be taken and still be aligned to it.
+  double reach() const { return reach_; }
+
+  /// Up to `count` views that between them best show what a camera at `eye` sees.
+  std::vector<int> ViewsFor(const Pose2& eye, const CanvasShape& camera, int count,
+                            const ViewFilter& allowed) const;
+
+  /// The points of some views at a level.
+  Cloud Gather(std::span<const int> views, int level) const;
+
+ private:
+  explicit Scene(const CanvasShape& shape) : shape_(shape), rays_(shape) {}
+
+  CanvasShape shape_;
+  Rays rays_;
+  double reach_ = 0;
+  std::shared_ptr<const Sections> sections_;
+  std::span<const Eye> eyes_;
+  std::span<const Point> points_;
+  std::span<const uint32_t> starts_;  ///< Of each view's points at each level, and then the end.
+  PositionGrid grid_;
+};
+
+}  // namespace bearings
