@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "core/formats/csv.h"
+#include "core/formats/episodes.h"
 #include "tests/support/refusal.h"
 #include "tests/support/scratch_folder.h"
 
@@ -78,6 +79,18 @@ TEST(Manifest, NamesTheLineAndTheCause) {
       {"image\n" + std::string(5000, 'a'), "over the limit of 4096 bytes"},
   };
   for (const auto& [text, message] : cases) EXPECT_THAT(Read(text), IsRefusedWith(message));
+}
+
+TEST(Episode, GivesEachRowOnceByItsHeading) {
+  const Manifest manifest =
+      Read("image,episode,odom_x,odom_y,odom_yaw\na,1,0,0,0\nb,2,0,0,0\nc,1,0,0,1\nd,1,0,0,3\n").value();
+  std::vector<Episode> episodes = Episode::Split(manifest).value();
+  ASSERT_EQ(episodes.size(), 2);
+  EXPECT_EQ(episodes[1].first().image, "b");
+  EXPECT_EQ(episodes[0].TakeNearest(-3)->image, "d");
+  EXPECT_EQ(episodes[0].TakeNearest(-3)->image, "c");
+  EXPECT_EQ(episodes[0].TakeNearest(0), nullptr);
+  EXPECT_THAT(Episode::Split(Read("image\na").value()), IsRefusedWith("survey.csv:2: the active mode needs"));
 }
 
 TEST(Csv, AWrittenCellReadsBackTheSame) {
