@@ -22,6 +22,9 @@ add_library(bearings_core STATIC
   belief/motion.cc belief/odometer.cc belief/options.cc belief/update.cc
   features/methods.cc features/view_evidence.cc)
 add_subdirectory(features/fast)
+add_subdirectory(features/appearance)
+add_subdirectory(features/eigenspace)
+add_subdirectory(features/supervised)
 
 target_include_directories(bearings_core SYSTEM PRIVATE ${OPENCV_INCLUDE})
 target_link_libraries(bearings_core

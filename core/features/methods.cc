@@ -2,14 +2,16 @@
 
 #include <absl/strings/escaping.h>
 
+#include "core/features/eigenspace/eigenspace.h"
 #include "core/features/fast/fast.h"
+#include "core/features/supervised/supervised.h"
 #include "core/formats/status.h"
 
 namespace bearings {
 
 std::span<const MethodEntry> Methods() {
   static const std::vector<MethodEntry> kMethods = {
-      FastMethod(),
+      FastMethod(), KernelPcaMethod(), PcaMethod(), ApexMethod(), SupervisedMethod(),
   };
   return kMethods;
 }
