@@ -5,20 +5,11 @@
 namespace bearings {
 namespace {
 
-/// Hypotheses within this squared Mahalanobis distance are one pose.
-constexpr double kSamePose = 3;
-
-bool SamePose(const Gaussian& a, const Gaussian& b) {
-  const double dx = a.pose.x - b.pose.x, dy = a.pose.y - b.pose.y;
-  const double spread = a.covariance[0] + a.covariance[4] + b.covariance[0] + b.covariance[4];
-  return dx * dx + dy * dy < kSamePose * spread &&
-         Whitener(Sum(a.covariance, b.covariance)).SquaredDistance(a.pose, b.pose) < kSamePose;
-}
-
 void Absorb(const Hypothesis& lighter, Hypothesis& heavier) {
   heavier.weight += lighter.weight;
   const double share = lighter.weight / heavier.weight, gap = lighter.speed - heavier.speed;
   heavier.where = Blend(heavier.where, lighter.where, share);
+  heavier.proven |= lighter.proven;
   heavier.speed += share * gap;
   heavier.speed_variance =
       std::lerp(heavier.speed_variance, lighter.speed_variance, share) + share * (1 - share) * gap * gap;

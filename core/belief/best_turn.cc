@@ -13,9 +13,9 @@ constexpr int kTurnsEachWay = 12;
 /// A heading that is less new than this has been seen.
 constexpr double kLeastNovelty = 0.12;
 /// What a wholly new view is worth if the robot is at none of the hypotheses: it often finds the place.
-constexpr double kGainOfASearchNats = 2;
+const double kGainOfASearchNats = 2.0;
 /// Each look has a cost beyond the turn itself: stopping, a frame, and the answer's round trip.
-constexpr double kCostOfALookS = 1;
+const double kCostOfALookS = 4.0;
 
 /// The view that a hypothesis would see after a turn, or -1 if the survey never looked that way.
 int ViewAfter(const Hypothesis& hypothesis, const Map& map, double turn_rad, double field_of_view_rad) {

@@ -7,10 +7,14 @@ namespace {
 
 constexpr double kCoastAfterDistance = 2, kCoastAfterS = 5;
 
-/// Whether a mode is good enough when a share `allowed` of claims may be off. A pose that is far off does
-/// more harm than one just outside the tolerance, so it is allowed less: 2% at the default level.
-bool Meets(const Mode& mode, double allowed) {
-  return 1 - mode.confidence < allowed && mode.risk <= allowed * std::max(0.2, 2 * allowed);
+/// A pose that is far off does more harm than one just outside the tolerance, so it gets only a share of
+/// the errors allowed. A stream is tested anew at every frame and can wait for the next, so its share is
+/// smaller than that of a lone image.
+const double kRiskOfALoneImage = 0.9, kRiskOfAStream = 0.15, kRiskOfKeeping = 0.3;
+
+/// Whether a mode is good enough when a share `allowed` of claims may be off.
+bool Meets(const Mode& mode, double allowed, double risk_share) {
+  return 1 - mode.confidence < allowed && mode.risk <= allowed * std::max(risk_share, 1.5 * allowed);
 }
 
 }  // namespace
@@ -31,8 +35,8 @@ void Claim::Reset() {
   seconds_since_fix_ = distance_since_fix_ = 0;
 }
 
-void Claim::Decide(const std::optional<Mode>& mode, bool looked, double required_confidence,
-                   double tolerance) {
+void Claim::Decide(const std::optional<Mode>& mode, Look look, double required_confidence, double tolerance) {
+  const bool looked = look != Look::kNone;
   ever_looked_ |= looked;
   just_fixed_ = looked && mode && mode->fixed;
   if (just_fixed_) {
@@ -49,8 +53,9 @@ void Claim::Decide(const std::optional<Mode>& mode, bool looked, double required
   const bool stale = distance_since_fix_ >= kCoastAfterDistance || seconds_since_fix_ >= kCoastAfterS;
   const bool keeping = stage_ == kClaimed && !jumped;
   const double allowed = 1 - required_confidence;
-  if (keeping ? !stale && Meets(*mode, std::max(allowed, std::min(1.5 * allowed, 0.5)))
-              : just_fixed_ && Meets(*mode, allowed)) {
+  if (keeping
+          ? !stale && Meets(*mode, std::max(allowed, std::min(1.5 * allowed, 0.5)), kRiskOfKeeping)
+          : just_fixed_ && Meets(*mode, allowed, look == Look::kLone ? kRiskOfALoneImage : kRiskOfAStream)) {
     if (jumped && ever_claimed_) ++jumps_;
     stage_ = kClaimed;
     ever_claimed_ = 1;

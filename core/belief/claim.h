@@ -21,8 +21,11 @@ class Claim {
   /// Forgets everything but the count of jumps.
   void Reset();
 
-  /// `looked` says whether the belief has just taken in a usable frame.
-  void Decide(const std::optional<Mode>& mode, bool looked, double required_confidence, double tolerance);
+  /// What the belief has just taken in: no usable image, an image with nothing before or beside it (no
+  /// time and no odometry), or one of a stream.
+  enum class Look { kNone, kLone, kStreamed };
+
+  void Decide(const std::optional<Mode>& mode, Look look, double required_confidence, double tolerance);
 
   /// Fills in the state, the reason and what is counted since the last fix.
   void Report(const std::optional<Mode>& mode, Answer& answer) const;

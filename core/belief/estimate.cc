@@ -30,6 +30,11 @@ int PlaceOf(const Hypothesis& hypothesis, const Map& map) {
 
 }  // namespace
 
+bool IsPartOf(const Hypothesis& hypothesis, const Pose2& pose, const Map& map) {
+  return Distance(hypothesis.where.pose, pose) <= map.info().tolerance &&
+         HeadingGap(hypothesis.where.pose, pose) <= HeadingTolerance(map, 2);
+}
+
 std::optional<Mode> FindMode(const Belief& belief, const Map& map) {
   constexpr size_t kCentresTried = 8;
   if (belief.hypotheses.empty()) return std::nullopt;
@@ -48,8 +53,7 @@ std::optional<Mode> FindMode(const Belief& belief, const Map& map) {
   Mode mode;
   double fixed = 0;
   for (const Hypothesis& hypothesis : belief.hypotheses) {
-    if (Distance(hypothesis.where.pose, centre) > 1.01 * map.info().tolerance ||
-        HeadingGap(hypothesis.where.pose, centre) > HeadingTolerance(map, 2)) {
+    if (!IsPartOf(hypothesis, centre, map)) {
       mode.rivals += hypothesis.weight;
       continue;
     }

@@ -20,6 +20,9 @@ struct Mode {
   bool fixed = false;     ///< Whether the last usable frame supported it.
 };
 
+/// Whether a hypothesis is near enough to a pose to count as the same answer.
+bool IsPartOf(const Hypothesis& hypothesis, const Pose2& pose, const Map& map);
+
 /// Finds the pose with the most probability within the map's tolerance. It averages only hypotheses
 /// that are within that tolerance, so it is never half way between look-alikes.
 std::optional<Mode> FindMode(const Belief& belief, const Map& map);

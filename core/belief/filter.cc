@@ -140,9 +140,11 @@ void FilterStep::Apply(const Picture& picture, double novelty) {
     MayHaveBeenCarried(novelty, memory_.belief);
   }
   const bool due = novelty > 0 && ++fixed_.frames_since_search >= kSearchEvery;
-  searched_ =
-      Update(*picture.observer->Observe(picture.image), model_.method().traits(),
-             {.novelty = novelty, .must_search = due || memory_.hint, .hint = memory_.hint}, memory_.belief);
+  searched_ = Update(*picture.observer->Observe(picture.image), model_.method().traits(),
+                     {.novelty = novelty,
+                      .must_search = due || memory_.hint || (novelty > 0 && !fixed_.claim.established()),
+                      .hint = memory_.hint},
+                     memory_.belief);
   if (searched_) fixed_.frames_since_search = 0;
   memory_.hint.reset();
   looked_ = true;

@@ -58,6 +58,14 @@ double Whitener::SquaredDistance(const Pose2& a, const Pose2& b) const {
   return difference.dot(AsMatrix(information_) * difference);
 }
 
+bool SamePose(const Gaussian& a, const Gaussian& b) {
+  constexpr double kSquaredDistance = 3;
+  const double dx = a.pose.x - b.pose.x, dy = a.pose.y - b.pose.y;
+  const double spread = a.covariance[0] + a.covariance[4] + b.covariance[0] + b.covariance[4];
+  return dx * dx + dy * dy < kSquaredDistance * spread &&
+         Whitener(Sum(a.covariance, b.covariance)).SquaredDistance(a.pose, b.pose) < kSquaredDistance;
+}
+
 Gaussian Compose(const Gaussian& map_from_a, const Pose2& a_from_b, const Covariance& step_noise) {
   const Pose2& start = map_from_a.pose;
   const Pose2 end = start * a_from_b;

@@ -28,6 +28,9 @@ class Whitener {
   Covariance information_{};
 };
 
+/// Whether two are no further apart than their uncertainties explain.
+bool SamePose(const Gaussian& a, const Gaussian& b);
+
 /// map_from_a * a_from_b, with the step's independent noise given in a's axes.
 Gaussian Compose(const Gaussian& map_from_a, const Pose2& a_from_b, const Covariance& step_noise = {});
 

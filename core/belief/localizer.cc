@@ -40,13 +40,18 @@ class Localizer::Impl {
     return picture;
   }
 
-  void Decide(const std::optional<Mode>& mode, bool looked) {
+  void Decide(const std::optional<Mode>& mode, Claim::Look look) {
     Memory::Fixed& fixed = memory.fixed;
     const uint32_t jumps = fixed.claim.jumps();
-    fixed.claim.Decide(mode, looked, options.decision.required_confidence, model->map().info().tolerance);
+    fixed.claim.Decide(mode, look, options.decision.required_confidence, model->map().info().tolerance);
+    for (Hypothesis& hypothesis : memory.belief.hypotheses) {
+      if (fixed.claim.localized() && IsPartOf(hypothesis, mode->where.pose, model->map()))
+        hypothesis.proven = 1;
+    }
     if (!fixed.claim.localized() || fixed.claim.jumps() != jumps) {
       fixed.mount_monitor.Interrupt();
-    } else if (looked && mode->fixed && fixed.odometer.pose() && model->method().traits().has_geometry) {
+    } else if (look != Claim::Look::kNone && mode->fixed && fixed.odometer.pose() &&
+               model->method().traits().has_geometry) {
       fixed.mount_monitor.Add(mode->where.pose, *fixed.odometer.pose());
     }
   }
@@ -127,10 +132,14 @@ Answer Localizer::Process(const Frame& given) {
     fixed.claim.RequireConfirmation();
   }
 
+  const bool first = fixed.frames_counted == 0;
   FilterStep step(*impl_->model, impl_->options, impl_->memory);
   Picture picture = impl_->Filter(frame, step);
   const std::optional<Mode> mode = impl_->BestMode();
-  impl_->Decide(mode, step.looked());
+  const bool lone = first && !frame.time_s && !frame.odometry;
+  impl_->Decide(mode, !step.looked() ? Claim::Look::kNone
+                      : lone         ? Claim::Look::kLone
+                                     : Claim::Look::kStreamed);
   if (frame.image) impl_->Advise();
   Answer answer = impl_->Report(mode);
   answer.fault = picture.fault;
@@ -153,7 +162,7 @@ absl::Status Localizer::SetPose(const Prior& prior) {
   Memory& memory = impl_->memory;
   const Gaussian where{prior.map_from_robot * Pose2{}, prior.covariance};
   if (prior.trusted) {
-    memory.belief.hypotheses = {{.where = where, .weight = kTrustedPrior / (1 - kTrustedPrior)}};
+    memory.belief.hypotheses = {{.where = where, .weight = kTrustedPrior / (1 - kTrustedPrior), .proven = 1}};
     memory.belief.Normalize();
     memory.Rebase(impl_->model->map());
     memory.fixed.claim.RequireConfirmation();

@@ -44,7 +44,8 @@ void Branch(const Map& map, const Hypothesis& from, double frames, std::vector<H
          .speed = from.speed + gain * (step - mean),
          .speed_variance = speed_variance * (1 - gain * frames),
          .view = view,
-         .fixed = from.fixed});
+         .fixed = from.fixed,
+         .proven = from.proven});
     total += weight;
   }
   for (size_t i = first; i < branches.size(); ++i) branches[i].weight *= from.weight / total;

@@ -11,6 +11,8 @@ constexpr double kSearchAbove = 0.002;
 constexpr double kNegligible = 1e-5;
 /// An untrusted prior counts as this share of one match of a search: too little to tip anything.
 constexpr double kHintShare = 0.1;
+/// When a search overflows, about this many poses like the best are thought to be left.
+constexpr double kUnlistedForEachListed = 3;
 
 /// A part of the prior, and how well it explains the frame.
 struct Branch {
@@ -24,7 +26,8 @@ double ShareLeft(const Matches& result) {
   return std::max(0.0, left);
 }
 
-void CheckHypothesis(Evidence& evidence, const Hypothesis& parent, std::vector<Branch>& branches) {
+void CheckHypothesis(Evidence& evidence, const Hypothesis& parent, double selection_bias,
+                     std::vector<Branch>& branches) {
   const Matches result = evidence.Check(parent.where.pose, parent.where.covariance);
   Hypothesis child = parent;
   child.weight *= ShareLeft(result);
@@ -34,8 +37,9 @@ void CheckHypothesis(Evidence& evidence, const Hypothesis& parent, std::vector<B
     child.where = Fuse(parent.where, {match.pose, match.covariance});
     child.weight = parent.weight * match.share;
     child.view = match.view;
-    child.fixed = match.log_ratio > 0;
-    branches.push_back({child, match.log_ratio});
+    const double log_ratio = match.log_ratio - (parent.proven ? 0 : selection_bias);
+    child.fixed = log_ratio > 0;
+    branches.push_back({child, log_ratio});
   }
 }
 
@@ -61,7 +65,7 @@ class Likelihood {
 
 bool NeedsSearch(const std::vector<Branch>& branches, const Belief& belief, double novelty) {
   const Likelihood likelihood(branches, novelty, 0);
-  const double uncovered = (belief.elsewhere + belief.nowhere) * likelihood(0) + belief.unlisted;
+  const double uncovered = (belief.elsewhere + belief.unlisted + belief.nowhere) * likelihood(0);
   double covered = 0, fixed = 0;
   for (const auto& [hypothesis, log_ratio] : branches) {
     covered += hypothesis.weight * likelihood(log_ratio);
@@ -70,35 +74,61 @@ bool NeedsSearch(const std::vector<Branch>& branches, const Belief& belief, doub
   return novelty > 0 && (uncovered > kSearchAbove * covered || fixed < covered / 2);
 }
 
-/// Moves the matches' shares of `elsewhere` into new branches, and returns the log ratio of the rest.
-double Search(Evidence& evidence, const UpdateOptions& options, Belief& belief,
-              std::vector<Branch>& branches) {
+/// What a search leaves uncovered: the log ratios of `elsewhere` and of `unlisted`.
+struct Uncovered {
+  double elsewhere = 0, unlisted = 0;
+};
+
+/// Moves the matches' shares of `elsewhere`, and some of `unlisted`, into new branches.
+Uncovered Search(Evidence& evidence, const MethodTraits& traits, const UpdateOptions& options, Belief& belief,
+                 std::vector<Branch>& branches) {
   const Matches result = evidence.Search();
+  const size_t checked = branches.size();
+  Uncovered uncovered{result.rest_log_ratio, result.rest_log_ratio};
+  // The share of `unlisted` that each new pose takes, on the same scale as the hypotheses that it joins.
+  const double surfaced = belief.unlisted * (1 - result.overflow) *
+                          std::exp(-options.novelty * traits.selection_bias) /
+                          std::max<size_t>(1, result.matches.size());
+  double new_weight = 0;
   for (const Match& match : result.matches) {
-    branches.push_back({{.where = {match.pose, match.covariance},
-                         .weight = belief.elsewhere * match.share,
+    const Gaussian where{match.pose, match.covariance};
+    const bool known =
+        surfaced > 0 && std::any_of(branches.begin(), branches.begin() + checked, [&](const Branch& branch) {
+          return SamePose(branch.hypothesis.where, where);
+        });
+    branches.push_back({{.where = where,
+                         .weight = belief.elsewhere * match.share + (known ? 0 : surfaced),
                          .view = match.view,
                          .fixed = match.log_ratio > 0},
                         match.log_ratio});
+    uncovered.unlisted = std::max(uncovered.unlisted, match.log_ratio - traits.selection_bias);
+    new_weight = belief.elsewhere * match.share;
   }
   if (options.hint && !result.matches.empty()) {
-    const double weight = belief.elsewhere * kHintShare * result.matches.front().share;
-    CheckHypothesis(evidence, {.where = *options.hint, .weight = weight}, branches);
+    CheckHypothesis(evidence, {.where = *options.hint, .weight = kHintShare * new_weight}, 0, branches);
   }
+  // Look-alikes that are still unlisted fit this frame as well as the best that was listed.
+  belief.unlisted =
+      result.overflow * (belief.unlisted + kUnlistedForEachListed * new_weight *
+                                               std::exp(options.novelty * traits.selection_bias));
   belief.elsewhere *= ShareLeft(result);
-  return result.rest_log_ratio;
+  return uncovered;
 }
 
 }  // namespace
 
 bool Update(Evidence& evidence, const MethodTraits& traits, const UpdateOptions& options, Belief& belief) {
   std::vector<Branch> branches;
-  for (const Hypothesis& hypothesis : belief.hypotheses) CheckHypothesis(evidence, hypothesis, branches);
+  for (const Hypothesis& hypothesis : belief.hypotheses)
+    CheckHypothesis(evidence, hypothesis, traits.selection_bias, branches);
   const bool search = options.must_search || NeedsSearch(branches, belief, options.novelty);
-  const double rest_log_ratio = search ? Search(evidence, options, belief, branches) : 0;
+  const Uncovered uncovered = search ? Search(evidence, traits, options, belief, branches) : Uncovered{};
 
-  const Likelihood likelihood(branches, options.novelty, traits.look_alike_margin);
-  belief.elsewhere *= likelihood(rest_log_ratio);
+  // The differences within one frame are calibrated. It is only their sum over frames that runs away.
+  const Likelihood likelihood(branches, options.novelty,
+                              belief.hypotheses.empty() ? 0.0 : traits.look_alike_margin);
+  belief.elsewhere *= likelihood(uncovered.elsewhere);
+  belief.unlisted *= likelihood(uncovered.unlisted);
   belief.nowhere *= likelihood(0);
   for (Branch& branch : branches) branch.hypothesis.weight *= likelihood(branch.log_ratio);
 

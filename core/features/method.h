@@ -26,6 +26,9 @@ struct Match {
 struct Matches {
   std::vector<Match> matches;
   double rest_log_ratio = 0;
+  /// For a search that can list only a few poses: the chance that there are more that fit as well, as
+  /// when all those listed are look-alikes.
+  double overflow = 0;
 };
 
 /// What one frame says about where the robot is. It computes only what it is asked for, which is why a
@@ -61,6 +64,9 @@ struct MethodTraits {
   /// Differences in log ratio up to this much also arise between look-alikes, so they do not add up
   /// from frame to frame.
   double look_alike_margin = 0;
+  /// A wrong pose that was picked for fitting one frame tends to fit the next better than chance, by about
+  /// this log ratio. It is taken off each Check until the pose has been claimed.
+  double selection_bias = 0;
 };
 
 /// A trained way to get evidence from images. Immutable, so any thread may call it.

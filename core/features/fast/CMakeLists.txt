@@ -1,7 +1,8 @@
 target_sources(bearings_core PRIVATE
   fast.cc
   retrieval/index.cc retrieval/index_training.cc retrieval/products.cc retrieval/windows.cc
-  geometry/align.cc geometry/calibration.cc geometry/cloud.cc geometry/confidence.cc geometry/geometric_method.cc
+  geometry/agreement.cc geometry/align.cc geometry/calibration.cc geometry/cloud.cc geometry/confidence.cc geometry/geometric_method.cc
+  geometry/degrade.cc geometry/geometry_training.cc geometry/misplaced.cc
   geometry/kernels.cc geometry/matcher.cc geometry/neighbours.cc geometry/points.cc geometry/reconstruction.cc
   geometry/scan.cc geometry/scene.cc geometry/sweep.cc
   appearance/album.cc appearance/appearance_method.cc appearance/patch_kernels.cc appearance/patches.cc)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "core/features/fast/geometry/confidence.h"
 
@@ -8,9 +9,31 @@ namespace bearings {
 
 struct TrainOptions;
 
-/// Learns a site's confidence from its survey. Some hundreds of views are relit, partly covered and
-/// searched for, with their own spot hidden, and again with everything that sees the same things hidden.
-Confidence Calibrate(const Map& map, const Index& index, const Scene& scene, const Canvas& canvas,
-                     std::span<const GreyImage> images, const TrainOptions& options);
+/// A survey that is being tested on its own views.
+struct SelfTest {
+  const Map& map;
+  const Index& index;
+  const Scene& scene;
+  const Canvas& canvas;
+  std::span<const GreyImage> images;
+  const TrainOptions& options;
+
+  /// A matcher for an image taken at a view, with the views within `radius` of it hidden.
+  Matcher Hiding(int view, double radius, const GreyImage& image) const;
+
+  /// The radius that hides a view's own spot and no other.
+  double OwnSpot() const;
+
+  /// Whether a fit is within `tolerances` times the map's tolerance of a view.
+  bool IsNear(const Fit& fit, int view, double tolerances) const;
+};
+
+/// Searches for every view with its surroundings hidden, and gives the best Quality that it, and the
+/// views beside it, reach at a wrong place.
+std::vector<float> MeasureLookAlikes(const SelfTest& test);
+
+/// Fits the weights and the covariance's scale to searches for some hundreds of degraded views: most with
+/// only their own spot hidden, and some with all that could find them hidden.
+Calibration Calibrate(const SelfTest& test, const Confidence& start);
 
 }  // namespace bearings

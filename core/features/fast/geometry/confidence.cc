@@ -3,42 +3,65 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/map/sections.h"
+
 namespace bearings {
 
-Confidence::Features Confidence::FeaturesOf(const Fit& fit) {
-  const Agreement &fine = fit.fine, &middle = fit.middle;
-  return {1,
-          fine.similarity,
-          middle.similarity,
-          fine.explained,
-          middle.explained,
-          std::log(fine.matched + 5) - 5,
-          fine.textured,
-          std::log(LargestPositionSigma(fit.alignment.covariance)) + 4};
+Calibration Calibration::Typical() {
+  return {.weights = {5.6, -2.3, 6.2, 0.2, 1.3, -3.4, -2.0, 2.9},
+          .covariance_scale = 1,
+          .position_floor = 0.003,
+          .yaw_floor_rad = 0.001};
 }
 
-Confidence Confidence::Typical() {
-  return {.weights = {-9, 6, 6, 6, 6, 1, 0, 0},
-          .covariance_scale = 4,
-          .position_floor = 0.005,
-          .yaw_floor_rad = 0.002};
+absl::StatusOr<Confidence> Confidence::Open(const Sections& sections, int view_count) {
+  ASSIGN_OR_RETURN(const auto calibration, sections.Value<Calibration>("scene.calibration"));
+  ASSIGN_OR_RETURN(const auto look_alikes, sections.Array<float>("scene.look_alikes", view_count));
+  const auto between = [](double least, double most) {
+    return [=](double value) { return value >= least && value <= most; };
+  };
+  if (!std::ranges::all_of(calibration.weights, between(-100, 100)) ||
+      !std::ranges::all_of(look_alikes, between(0, 1)) || !between(1e-3, 1e4)(calibration.covariance_scale) ||
+      !between(1e-6, 1e3)(calibration.position_floor) || !between(1e-6, 1)(calibration.yaw_floor_rad)) {
+    return Sections::Inconsistent("scene.calibration");
+  }
+  return Confidence(calibration, look_alikes);
+}
+
+Calibration::Features Confidence::FeaturesOf(const Fit& fit) const {
+  // Each is about 0 for a middling fit, so that one weight can change without upsetting the others.
+  const Agreement& cells = fit.agreement;
+  return {1,
+          std::log((look_alikes_[fit.view] + 0.05) / 0.3),
+          std::sqrt(cells.matched_points) / 10 - 1.3,
+          std::log((cells.explained + 3) / 60),
+          std::log((fit.exclusive + 3) / 30),
+          std::log((cells.contradicted + 6) / 40),
+          std::log((cells.uncovered + 6) / 45),
+          cells.spread - 0.7};
 }
 
 double Confidence::Score(const Fit& fit) const {
-  const Features features = FeaturesOf(fit);
-  return std::inner_product(features.begin(), features.end(), weights.begin(), 0.0);
+  // A handful of cells can fit anywhere, however little else there is to contradict them.
+  constexpr double kFewestCells = 14;
+  const Calibration::Features features = FeaturesOf(fit);
+  return std::min(std::inner_product(features.begin(), features.end(), calibration_.weights.begin(), 0.0),
+                  fit.agreement.explained - kFewestCells);
 }
 
-Gaussian Confidence::Where(const Fit& fit) const {
-  Covariance covariance = fit.alignment.covariance;
-  for (double& value : covariance) value *= covariance_scale;
-  return {fit.alignment.eye.pose, Sum(covariance, DiagonalCovariance(position_floor, yaw_floor_rad))};
-}
-
-bool Confidence::IsValid() const {
-  return std::ranges::all_of(weights, [](double weight) { return std::abs(weight) < 1e3; }) &&
-         covariance_scale > 1e-3 && covariance_scale < 1e6 && position_floor > 1e-6 && position_floor < 1e3 &&
-         yaw_floor_rad > 1e-6 && yaw_floor_rad < 1;
+Gaussian Confidence::Where(const Fit& fit, double widest_sigma) const {
+  // A fit that much of the frame contradicts may have been pulled aside, by a shadow or a box that moved.
+  const Agreement& cells = fit.agreement;
+  const double doubt = (cells.contradicted + 1) / (cells.explained + cells.contradicted + 2);
+  Gaussian where = fit.alignment.measured;
+  const double most = std::max(calibration_.covariance_scale,
+                               std::pow(widest_sigma / LargestPositionSigma(where.covariance), 2));
+  const double scale =
+      std::min(most, calibration_.covariance_scale * std::exp(14.0 * std::pow(std::min(doubt, 0.7), 2)));
+  for (double& value : where.covariance) value *= scale;
+  where.covariance =
+      Sum(where.covariance, DiagonalCovariance(calibration_.position_floor, calibration_.yaw_floor_rad));
+  return where;
 }
 
 }  // namespace bearings

@@ -1,37 +1,56 @@
 #pragma once
 
+#include <absl/status/statusor.h>
+
 #include <array>
+#include <span>
 
 #include "core/belief/gaussian.h"
 #include "core/features/fast/geometry/matcher.h"
 
 namespace bearings {
 
-/// What training learns about a site's fits: how to tell the right ones, and how far off they are.
-///
-/// Among the fits that one search finds, fit j is right with probability exp(s_j) / (1 + sum of exp(s_k)),
-/// where s = weights . Features(fit). The 1 is for "none of them", so a fit must beat its rivals as well
-/// as chance.
-struct Confidence {
+/// The figures that training fits to a site.
+struct Calibration {
   static constexpr int kFeatures = 8;
   using Features = std::array<double, kFeatures>;
 
-  static Features FeaturesOf(const Fit& fit);
-
-  /// What holds on most sites, and where training starts from.
-  static Confidence Typical();
-
-  double Score(const Fit& fit) const;
-
-  /// The eye's pose with its real uncertainty.
-  Gaussian Where(const Fit& fit) const;
-
-  bool IsValid() const;
+  /// What held over several sites by day and by night. Training starts from it and stays near it, since a
+  /// survey cannot show all that will change.
+  static Calibration Typical();
 
   Features weights{};
   double covariance_scale = 1;
   /// Errors that no number of points averages away, such as those of the survey's poses.
   double position_floor = 0, yaw_floor_rad = 0;
+};
+
+/// Tells right fits from wrong ones, and how far off the right ones are.
+///
+/// Among the fits that one search finds, fit j is right with probability exp(s_j) / (1 + sum of exp(s_k)),
+/// where s = weights . FeaturesOf(fit). The 1 is for "none of them", so a fit must beat its rivals as well
+/// as chance.
+class Confidence {
+ public:
+  /// `look_alikes` has, for each view, the Quality that its picture reaches at other places. A fit near a
+  /// view that has a twin has to be that much better.
+  Confidence(const Calibration& calibration, std::span<const float> look_alikes)
+      : calibration_(calibration), look_alikes_(look_alikes) {}
+
+  static absl::StatusOr<Confidence> Open(const Sections& sections, int view_count);
+
+  const Calibration& calibration() const { return calibration_; }
+  float look_alike(int view) const { return look_alikes_[view]; }
+
+  Calibration::Features FeaturesOf(const Fit& fit) const;
+  double Score(const Fit& fit) const;
+
+  /// The eye's pose with its real uncertainty. Doubt about the fit widens it, but not past `widest_sigma`.
+  Gaussian Where(const Fit& fit, double widest_sigma = 1e9) const;
+
+ private:
+  Calibration calibration_;
+  std::span<const float> look_alikes_;
 };
 
 }  // namespace bearings

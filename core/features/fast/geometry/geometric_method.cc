@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "core/features/fast/geometry/calibration.h"
-#include "core/features/fast/geometry/reconstruction.h"
+#include "core/features/fast/geometry/confidence.h"
 #include "core/map/map.h"
 #include "core/map/survey.h"
 
@@ -21,6 +20,7 @@ struct Site {
   Index index;
   Scene scene;
   Confidence confidence;
+  double tolerance;
 };
 
 class GeometricEvidence : public Evidence {
@@ -35,7 +35,16 @@ class GeometricEvidence : public Evidence {
     Matches result{.rest_log_ratio = std::log(kSearchMisses)};
     // With this share, the posterior of a first frame is the one that training calibrated.
     const double share = (kSearchMisses + 1.0 / 9) * std::exp(-kPredictedBonus);
-    for (const Fit& fit : matcher_.Search()) result.matches.push_back(ToMatch(fit, share));
+    for (const Fit& fit : matcher_.Search()) {
+      // The score is already the odds of being within the tolerance, so doubt must not count a second time.
+      result.matches.push_back(ToMatch(fit, share, 0.3 * site_.tolerance));
+    }
+    std::ranges::sort(result.matches, std::greater(), &Match::log_ratio);
+    if (result.matches.size() >= 3) {
+      // Two alike is a pair. Three suggests a row of them, of which a search finds only a few.
+      result.overflow =
+          std::min(0.8, 0.5 * std::exp(result.matches[2].log_ratio - result.matches[0].log_ratio));
+    }
     return result;
   }
 
@@ -43,16 +52,18 @@ class GeometricEvidence : public Evidence {
     const Gaussian eye = Compose({pose, covariance}, robot_from_eye_);
     const double position_sigma = LargestPositionSigma(eye.covariance),
                  yaw_sigma = std::sqrt(eye.covariance[8]);
-    const std::optional<Fit> fit = matcher_.Track(eye.pose, position_sigma, yaw_sigma);
+    const std::optional<Fit> fit = matcher_.Track(eye, 4.0 * site_.confidence.calibration().covariance_scale);
     if (!fit) return {};
 
     // The frame counts against the pose only as far as it should have fitted: it has edges, the map has
     // points there, and the prediction was sharp enough to align from.
-    const double testable = std::min(1.0, fit->fine.textured / 0.4) * std::min(1.0, fit->fine.covered / 0.5) *
-                            std::min(1.0, site_.scene.reach() / (6 * position_sigma)) *
-                            std::min(1.0, 0.2 / yaw_sigma);
+    const Agreement& cells = fit->agreement;
+    const double testable =
+        std::min(1.0, (cells.explained + cells.contradicted) / 60.0) * std::min(1.0, cells.textured / 0.3) *
+        std::min(1.0, (1 - cells.uncovered_share) / 0.4) *
+        std::min(1.0, site_.scene.reach() / (6 * position_sigma)) * std::min(1.0, 0.2 / yaw_sigma);
     const double missed = std::pow(0.1, testable);
-    Match match = ToMatch(*fit, 1 - missed);
+    Match match = ToMatch(*fit, 1 - missed, site_.scene.reach());
     // Odometry slips now and then, so a fit that is far from the prediction is unlikely but not ruled out.
     const double surprise = Whitener(Sum(covariance, match.covariance)).SquaredDistance(pose, match.pose);
     match.log_ratio -= 3.0 * std::log1p(std::max(0.0, surprise - 6) / 6);
@@ -60,8 +71,8 @@ class GeometricEvidence : public Evidence {
   }
 
  private:
-  Match ToMatch(const Fit& fit, double share) const {
-    const Gaussian robot = Compose(site_.confidence.Where(fit), robot_from_eye_.Inverse());
+  Match ToMatch(const Fit& fit, double share, double widest_sigma) const {
+    const Gaussian robot = Compose(site_.confidence.Where(fit, widest_sigma), robot_from_eye_.Inverse());
     return {robot.pose, robot.covariance, fit.view, share, site_.confidence.Score(fit) + kPredictedBonus};
   }
 
@@ -93,7 +104,8 @@ class GeometricMethod : public Method {
                .has_geometry = true,
                .max_hypotheses = 8,
                .field_of_view_rad = site_.scene.shape().WidthRad(),
-               .look_alike_margin = 1.0};
+               .look_alike_margin = 1.0,
+               .selection_bias = 3.0};
   }
 
   const MethodTraits& traits() const override { return traits_; }
@@ -126,25 +138,12 @@ class GeometricMethod : public Method {
 
 }  // namespace
 
-absl::StatusOr<bool> TrainGeometry(const Map& map, const Canvas& canvas, const Index& index,
-                                   std::span<const GreyImage> images, const TrainOptions& options,
-                                   Sections& sections) {
-  ASSIGN_OR_RETURN(Reconstruction survey, Reconstruct(map, canvas, images, options.listener));
-  const auto with_depth =
-      std::ranges::count_if(survey.points, [](const ViewPoints& points) { return points[0].size() >= 50; });
-  if (with_depth < map.view_count() / 4.0) return false;
-  Scene::Store(survey.eyes, survey.points, sections);
-  ASSIGN_OR_RETURN(const Scene scene, Scene::Open(sections, map, canvas.shape()));
-  sections.PutValue("scene.confidence", Calibrate(map, index, scene, canvas, images, options));
-  return true;
-}
-
 absl::StatusOr<std::unique_ptr<Method>> OpenGeometry(const Map& map, const CanvasShape& shape,
                                                      const Index& index, const Sections& sections) {
   ASSIGN_OR_RETURN(Scene scene, Scene::Open(sections, map, shape));
-  ASSIGN_OR_RETURN(const auto confidence, sections.Value<Confidence>("scene.confidence"));
-  if (!confidence.IsValid()) return Sections::Inconsistent("scene.confidence");
-  return std::make_unique<GeometricMethod>(map, Site{index, std::move(scene), confidence});
+  ASSIGN_OR_RETURN(const Confidence confidence, Confidence::Open(sections, map.view_count()));
+  return std::make_unique<GeometricMethod>(map,
+                                           Site{index, std::move(scene), confidence, map.info().tolerance});
 }
 
 }  // namespace bearings

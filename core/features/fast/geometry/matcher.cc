@@ -26,28 +26,34 @@ void KeepDistinct(std::vector<T>& items, size_t count, double distance, PoseOf p
 
 Matcher::Matcher(const Index& index, const Scene& scene, const Canvas& canvas, const GreyImage& image,
                  double height)
-    : index_(index), scene_(scene), frame_(canvas, image), height_(height), texture_(frame_) {}
+    : index_(index), scene_(scene), frame_(canvas, image), height_(height), judge_(frame_) {}
 
 const Scanner& Matcher::scanner() {
   if (!scanner_) scanner_.emplace(frame_);
   return *scanner_;
 }
 
-std::optional<Fit> Matcher::Refine(Eye eye, int first_level) {
-  const std::vector<int> views = scene_.ViewsFor(eye.pose, frame_.shape(0), 2, allowed_);
+std::optional<Fit> Matcher::Refine(const Eye& start, int first_level, int views_judged,
+                                   const std::optional<Gaussian>& prior) {
+  const std::vector<int> views = scene_.ViewsFor(start.pose, frame_.shape(0), views_judged, allowed_);
   if (views.empty()) return std::nullopt;
-  Fit fit{.alignment = {eye}, .view = views.front()};
+  const std::span<const int> aligned = std::span(views).first(std::min<size_t>(views.size(), 2));
+  Fit fit{.alignment = {start}, .view = views.front()};
+  Cloud cloud;
   for (int level = first_level; level >= 0; --level) {
-    const Cloud cloud = scene_.Gather(views, level);
-    fit.alignment = Align(cloud, level, frame_, fit.alignment.eye, level == 0 ? 4 : 6);
-    if (level < 2)
-      (level == 0 ? fit.fine : fit.middle) = texture_.Judge(cloud, level, frame_, fit.alignment.eye);
+    cloud = {};
+    scene_.Gather(aligned, level, cloud);
+    fit.alignment = Align(cloud, level, frame_, fit.alignment.eye, level == 0 ? 4 : 6, prior);
   }
+  scene_.Gather(std::span(views).subspan(aligned.size()), 0, cloud);
+  fit.agreement = judge_.Rate(cloud, 0, frame_, fit.alignment.eye);
+  fit.agreement.matched_points /= views_judged;
+  fit.exclusive = fit.agreement.explained;
   return fit;
 }
 
 std::vector<Fit> Matcher::Search() {
-  const size_t kScanned = 20, kRoughlyAligned = 10, kRefined = 4;
+  const size_t kScanned = 20, kRoughlyAligned = 10, kRefined = 5;
   const double unit = scene_.reach() / 2.2;
   const auto guess = [&](const Candidate& candidate) {
     return scene_.eye(candidate.view).pose * Pose2{.yaw = candidate.turn_rad};
@@ -76,24 +82,32 @@ std::vector<Fit> Matcher::Search() {
     Cloud cloud;
     for (const int level : {2, 1}) {
       cloud = scene_.Gather({&rough.view, 1}, level);
-      rough.eye = Align(cloud, level, frame_, rough.eye, 5).eye;
+      rough.eye = Align(cloud, level, frame_, rough.eye, 6).eye;
     }
-    const Agreement agreement = texture_.Judge(cloud, 1, frame_, rough.eye);
-    rough.score = agreement.similarity + 1.0 * agreement.explained;
+    rough.score = judge_.Rate(cloud, 1, frame_, rough.eye).Quality();
   }
   std::ranges::sort(roughs, std::greater(), &Rough::score);
   KeepDistinct(roughs, kRefined, 0.25 * unit, pose_of);
 
   std::vector<Fit> fits;
   for (const Rough& rough : roughs) {
-    if (const std::optional<Fit> fit = Refine(rough.eye, 1)) fits.push_back(*fit);
+    if (const std::optional<Fit> fit = Refine(rough.eye, 1, 4)) fits.push_back(*fit);
   }
-  std::ranges::sort(fits, std::greater(), [](const Fit& fit) { return fit.fine.explained; });
-  KeepDistinct(fits, kRefined, 0.25 * unit, [](const Fit& fit) { return fit.alignment.eye.pose; });
+  std::ranges::sort(fits, std::greater(), [](const Fit& fit) { return fit.agreement.Quality(); });
+  KeepDistinct(fits, kRefined, 0.4 * unit, [](const Fit& fit) { return fit.alignment.eye.pose; });
+  for (Fit& fit : fits) {
+    for (const Fit& rival : fits) {
+      if (&rival != &fit)
+        fit.exclusive = std::min(fit.exclusive, fit.agreement.ExplainedBeyond(rival.agreement));
+    }
+  }
   return fits;
 }
 
-std::optional<Fit> Matcher::Track(const Pose2& pose, double position_sigma, double yaw_sigma_rad) {
+std::optional<Fit> Matcher::Track(const Gaussian& predicted, double covariance_scale) {
+  const Pose2& pose = predicted.pose;
+  const double position_sigma = LargestPositionSigma(predicted.covariance),
+               yaw_sigma_rad = std::sqrt(predicted.covariance[8]);
   Eye eye{.pose = pose, .height = height_};
   // How far off the prediction may be, in pixels of the finest level, for things two metres away.
   const double blur =
@@ -102,7 +116,9 @@ std::optional<Fit> Matcher::Track(const Pose2& pose, double position_sigma, doub
     const std::vector<int> views = scene_.ViewsFor(pose, frame_.shape(0), 2, allowed_);
     eye = scanner().Scan(scene_.Gather(views, Scanner::kLevel), eye, 2.5 * position_sigma).eye;
   }
-  return Refine(eye, blur > 2.0 ? 2 : 1);
+  Gaussian prior = predicted;
+  for (double& value : prior.covariance) value *= 1.0 / covariance_scale;
+  return Refine(eye, blur > 2.0 ? 2 : 1, 2, prior);
 }
 
 }  // namespace bearings

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/features/fast/geometry/agreement.h"
 #include "core/features/fast/geometry/align.h"
 #include "core/features/fast/geometry/scan.h"
 #include "core/features/fast/retrieval/index.h"
@@ -12,8 +13,10 @@ namespace bearings {
 /// A pose to which a frame has been aligned, and how well it fits there.
 struct Fit {
   Alignment alignment;
-  int view = -1;           ///< The nearest of the views that it was aligned to.
-  Agreement fine, middle;  ///< At levels 0 and 1.
+  int view = -1;  ///< The nearest of the views that it was aligned to.
+  Agreement agreement;
+  /// The cells that it explains and its closest rival does not. Look-alikes explain the same cells.
+  double exclusive = 0;
 };
 
 /// Finds the poses that fit one frame. It says nothing yet about how likely they are.
@@ -30,17 +33,19 @@ class Matcher {
   std::vector<Fit> Search();
 
   /// The pose near a predicted eye; nothing if no view shows what it would see.
-  std::optional<Fit> Track(const Pose2& eye, double position_sigma, double yaw_sigma_rad);
+  /// `covariance_scale` is how much larger real errors are than an Alignment says.
+  std::optional<Fit> Track(const Gaussian& eye, double covariance_scale);
 
  private:
   const Scanner& scanner();
-  std::optional<Fit> Refine(Eye eye, int first_level);
+  std::optional<Fit> Refine(const Eye& start, int first_level, int views_judged,
+                            const std::optional<Gaussian>& prior = std::nullopt);
 
   const Index& index_;
   const Scene& scene_;
   Pyramid frame_;
   double height_;
-  Texture texture_;
+  Judge judge_;
   std::optional<Scanner> scanner_;
   ViewFilter allowed_;
 };

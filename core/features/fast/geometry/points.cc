@@ -106,7 +106,7 @@ void FindRanges(Trial& trial, const DepthMap& depths, int level, std::vector<Spo
       tried[i] = depths.inverse_range[y * depths.size.width + x];
       if (right == 0 && down == 0) spots[i].step = depths.step[y * depths.size.width + x];
     }
-    keep_better(right == 0 && down == 0 ? -1 : 0.15F);
+    keep_better(right == 0 && down == 0 ? -1 : 0.3F);
   }
   if (level > 0) return;
   for (const float change : {0.6F, -0.6F, 0.3F, -0.3F}) {
@@ -121,7 +121,7 @@ void FindRanges(Trial& trial, const DepthMap& depths, int level, std::vector<Spo
 ViewPoints ChoosePoints(const Rays& rays, Witness& view, std::span<Witness> neighbours,
                         const DepthMap& depths) {
   // About what one neighbour gives if it agrees well.
-  const float least_reward = 0.6F + 0.05F * neighbours.size();
+  const float least_reward = 0.4F + 0.05F * neighbours.size();
   ViewPoints chosen;
   for (int level = 0; level < kLevels; ++level) {
     std::vector<Spot> spots = SteepSpots(view.frame.Contrast(level), kMostPoints[level]);
@@ -129,10 +129,8 @@ ViewPoints ChoosePoints(const Rays& rays, Witness& view, std::span<Witness> neig
     FindRanges(trial, depths, level, spots);
     std::erase_if(spots, [&](const Spot& spot) { return spot.reward < least_reward; });
     std::ranges::stable_sort(spots, std::greater(), [](const Spot& spot) {
-      // Upright edges say more about a pose on the floor than level ones do.
       const Look& look = spot.point.look;
-      return std::min(spot.reward, 2.0F) *
-             std::sqrt(2.0F * look.across * look.across + look.down * look.down);
+      return std::min(spot.reward, 2.0F) * std::sqrt(static_cast<float>(look.Steepness()));
     });
     spots.resize(std::min<size_t>(spots.size(), kMostPoints[level]));
     for (Spot& spot : spots) {

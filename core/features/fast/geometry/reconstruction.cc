@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/features/fast/geometry/agreement.h"
 #include "core/features/fast/geometry/align.h"
 #include "core/features/fast/geometry/neighbours.h"
 #include "core/features/fast/geometry/points.h"
@@ -52,8 +53,8 @@ class Reconstructor {
       while (high < all.size() && all[high] < 1.12 * all[low]) ++high;
       if (high - low > most) std::tie(most, start) = std::pair(high - low, low);
     }
-    const bool lowest = all.size() - start - most < 0.3 * all.size();
-    if (most > 100 && most > 0.2 * all.size() && lowest)
+    const bool lowest = all.size() - start - most < 0.5 * all.size();
+    if (most > 100 && most > 0.15 * all.size() && lowest)
       result_.floor_drop = options_.floor_drop = all[start + most / 2];
   }
 
@@ -126,8 +127,8 @@ class Reconstructor {
       }
       eye = Align(cloud, level, frame, eye, 6).eye;
     }
-    const Agreement agreement = Texture(frame).Judge(cloud, 0, frame, eye);
-    if (agreement.matched < 40 || agreement.similarity < 0.35) return std::nullopt;
+    const Agreement agreement = Judge(frame).Rate(cloud, 0, frame, eye);
+    if (agreement.explained < 10 + agreement.contradicted) return std::nullopt;
     const Pose2 move = stated.pose.Inverse() * eye.pose;
     return Correction{move.x, move.y, move.yaw, eye.pitch - stated.pitch, eye.roll - stated.roll};
   }
@@ -144,8 +145,8 @@ class Reconstructor {
 
 }  // namespace
 
-absl::StatusOr<Reconstruction> Reconstruct(const Map& map, const Canvas& canvas,
-                                           std::span<const GreyImage> images, const TrainListener& listener) {
+Reconstruction Reconstruct(const Map& map, const Canvas& canvas, std::span<const GreyImage> images,
+                           const TrainListener& listener) {
   Reconstructor reconstructor(map, canvas, images, listener);
   reconstructor.FindFloor();
   reconstructor.FindPoints("Finding depth");

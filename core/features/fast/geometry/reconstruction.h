@@ -1,7 +1,5 @@
 #pragma once
 
-#include <absl/status/statusor.h>
-
 #include <optional>
 #include <span>
 #include <vector>
@@ -23,7 +21,7 @@ struct Reconstruction {
 
 /// Finds depth, corrects each view's pose and tilt against its neighbours, and finds depth again.
 /// Costs about 6 ms a view, on every core.
-absl::StatusOr<Reconstruction> Reconstruct(const Map& map, const Canvas& canvas,
-                                           std::span<const GreyImage> images, const TrainListener& listener);
+Reconstruction Reconstruct(const Map& map, const Canvas& canvas, std::span<const GreyImage> images,
+                           const TrainListener& listener);
 
 }  // namespace bearings

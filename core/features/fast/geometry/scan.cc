@@ -39,7 +39,7 @@ Scanner::Scanner(Pyramid& frame) {
     for (int x = 0; x < width; ++x) {
       const Look look = Look::AtCorner(image, x, y);
       // A clear slope counts as 1 however steep it is.
-      const float scale = 1 / std::sqrt(look.Steepness() + 300.0F);
+      const float scale = 1 / std::sqrt(look.Steepness() + 600.0F);
       across[x] = look.across * scale;
       down[x] = look.down * scale;
     }
@@ -48,7 +48,7 @@ Scanner::Scanner(Pyramid& frame) {
           &responses_.values[(static_cast<size_t>(direction) * (height + 2) + y + 1) * stride + kTurns];
       for (int x = 0; x < width; ++x) {
         const float cosine = Along(direction, across[x], down[x]);
-        row[x] = static_cast<int8_t>(kFullResponse * cosine * std::abs(cosine) * (cosine > 0 ? 1 : 1.0F));
+        row[x] = static_cast<int8_t>(kFullResponse * cosine * std::abs(cosine) * (cosine > 0 ? 1 : -0.35F));
       }
       for (int i = 0; responses_.shape.wraps && i < kTurns; ++i) {
         row[width + i] = row[i % width];

@@ -21,16 +21,16 @@ Rays::Rays(const CanvasShape& shape) {
   }
 }
 
-void Rays::Append(std::span<const Point> points, int level, const Eye& eye, Cloud& cloud, int stride) const {
+void Rays::Append(std::span<const Point> points, int level, const Eye& eye, Cloud& cloud) const {
   if (cloud.count == 0) cloud.origin = eye.pose;
   const int first = cloud.count;
-  cloud.Resize(first + (static_cast<int>(points.size()) + stride - 1) / stride);
+  cloud.Resize(first + static_cast<int>(points.size()));
   const std::array<float, 9> r = eye.Rotation();
   const auto east = static_cast<float>(eye.pose.x - cloud.origin.x),
              north = static_cast<float>(eye.pose.y - cloud.origin.y);
   const Angle *azimuths = azimuths_[level].data(), *elevations = elevations_[level].data();
   for (int i = first; i < cloud.count; ++i) {
-    const Point point = points[static_cast<size_t>(i - first) * stride];
+    const Point point = points[i - first];
     const Angle azimuth = azimuths[point.column], elevation = elevations[point.row];
     const float x = elevation.cos * azimuth.cos, y = elevation.cos * azimuth.sin, z = elevation.sin;
     const float w = point.inverse_range * Point::kInverseRangeUnit;
@@ -139,10 +139,8 @@ std::vector<int> Scene::ViewsFor(const Pose2& eye, const CanvasShape& camera, in
   return views;
 }
 
-Cloud Scene::Gather(std::span<const int> views, int level) const {
-  Cloud cloud;
-  for (const int view : views) rays_.Append(Points(view, level), level, eyes_[view], cloud);
-  return cloud;
+void Scene::Gather(std::span<const int> views, int level, Cloud& added_to) const {
+  for (const int view : views) rays_.Append(Points(view, level), level, eyes_[view], added_to);
 }
 
 }  // namespace bearings

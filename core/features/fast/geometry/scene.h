@@ -29,8 +29,8 @@ class Rays {
  public:
   explicit Rays(const CanvasShape& shape);
 
-  /// Adds points that `eye` saw at a level to a cloud: every `stride`th of them.
-  void Append(std::span<const Point> points, int level, const Eye& eye, Cloud& cloud, int stride = 1) const;
+  /// Adds points that `eye` saw at a level to a cloud.
+  void Append(std::span<const Point> points, int level, const Eye& eye, Cloud& cloud) const;
 
  private:
   struct Angle {
@@ -58,7 +58,12 @@ class Scene {
                             const ViewFilter& allowed) const;
 
   /// The points of some views at a level.
-  Cloud Gather(std::span<const int> views, int level) const;
+  Cloud Gather(std::span<const int> views, int level) const {
+    Cloud cloud;
+    Gather(views, level, cloud);
+    return cloud;
+  }
+  void Gather(std::span<const int> views, int level, Cloud& added_to) const;
 
  private:
   explicit Scene(const CanvasShape& shape) : shape_(shape), rays_(shape) {}

@@ -117,7 +117,6 @@ DepthMap SweepDepths(const Rays& rays, Witness& view, std::span<Witness> neighbo
     }
     for (int i = 0; i < count; ++i) rewards[i][k] = slice[i];
   }
-  const Volume measured = rewards;
   if (options.floor_drop) FavourTheFloor(cloud, options, rewards);
 
   Volume totals(count);
@@ -140,7 +139,6 @@ DepthMap SweepDepths(const Rays& rays, Witness& view, std::span<Witness> neighbo
     }
     map.inverse_range.push_back(InverseRange(at, options));
     map.step.push_back(InverseRange(at + 1, options) - InverseRange(at, options));
-    map.support.push_back(std::clamp((measured[i][k] - Unseen() * neighbours.size()) / 2, 0.0F, 1.0F));
   }
   return map;
 }

@@ -25,8 +25,7 @@ struct DepthOptions {
 struct DepthMap {
   Size size;
   std::vector<float> inverse_range;
-  std::vector<float> step;     ///< The difference in inverse range to the next one that was tried.
-  std::vector<float> support;  ///< How well the neighbours agree, from 0 to 1.
+  std::vector<float> step;  ///< The difference in inverse range to the next one that was tried.
 };
 
 /// Tries 64 ranges at each pixel against the neighbours, and picks those that agree with them and with

@@ -37,7 +37,7 @@ std::vector<float> HalfWhitenedBasis(const Eigen::MatrixXf& centred) {
   covariance.selfadjointView<Eigen::Lower>().rankUpdate(centred, 1.0F / centred.cols());
   const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXf> solver(covariance);
   const Eigen::ArrayXf variances = solver.eigenvalues().tail(kCodeSize).reverse().array().max(0.0F);
-  const Eigen::VectorXf scales = (variances + 0.002F * variances[0] + 1e-9F).pow(-0.25F);
+  const Eigen::VectorXf scales = (variances + 0.002F * variances[0] + 1e-9F).pow(-0.3F);
   std::vector<float> basis(centred.rows() * kCodeSize);
   Eigen::Map<Eigen::MatrixXf>(basis.data(), kCodeSize, centred.rows()) =
       scales.asDiagonal() * solver.eigenvectors().rightCols(kCodeSize).rowwise().reverse().transpose();

@@ -8,12 +8,12 @@ namespace bearings {
 
 int Windows::WidthFor(const CanvasShape& survey) {
   const int columns = survey.width / kCellPixels;
-  return std::clamp<int>(std::lround(columns * (survey.wraps ? 0.36 : 0.65)), 3, 16);
+  return std::clamp<int>(std::lround(columns * (survey.wraps ? 0.36 : 0.6)), 3, 16);
 }
 
 Windows::Windows(Pyramid& frame)
     : cells_(OrientationCells(frame.Grey(1), frame.canvas().seen(1),
-                              {frame.shape(0).width / kCellPixels, kRows}, 4, 3)),
+                              {frame.shape(0).width / kCellPixels, kRows}, 4, 8.0F)),
       wraps_(frame.shape(0).wraps != 0) {
   cells_.Compress(0.2F);
 }

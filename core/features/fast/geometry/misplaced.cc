@@ -1,0 +1,41 @@
+#include "core/features/fast/geometry/misplaced.h"
+
+#include <algorithm>
+
+#include "core/map/map.h"
+#include "core/map/parallel.h"
+#include "core/map/training.h"
+
+namespace bearings {
+
+std::vector<Misplaced> FindMisplaced(const SelfTest& test, const Confidence& confidence) {
+  constexpr double kSureScore = 4;
+  constexpr double kFitsAsStated = 0.3, kClearlyBetter = 0.35;  // In Quality.
+  const Pose2 eye_from_robot = EyeOnRobot(test.map.info().surveys.front().camera).Inverse();
+  std::vector<std::optional<Pose2>> found(test.map.view_count());
+  ParallelFor("Looking for wrong poses", test.options.listener, test.map.view_count(), [&](int view) {
+    Matcher matcher = test.Hiding(view, test.OwnSpot() / 2, test.images[view]);
+    const std::optional<Fit> stated =
+        matcher.Track({test.scene.eye(view).pose, DiagonalCovariance(0.02, Radians(0.5))}, 1);
+    const double quality = stated && test.IsNear(*stated, view, 0.5) ? stated->agreement.Quality() : 0;
+    if (quality > kFitsAsStated) return;
+    const std::vector<Fit> fits = matcher.Search();
+    if (fits.empty() || test.IsNear(fits.front(), view, 0.5) || confidence.Score(fits.front()) < kSureScore ||
+        fits.front().agreement.Quality() < quality + kClearlyBetter) {
+      return;
+    }
+    // A view that nothing else sees may only have met its look-alike. It is misplaced only if what stands
+    // at the stated pose contradicts it, or if the place where it was found has no look-alike.
+    const bool contradicted = stated && stated->agreement.contradicted > 30 + stated->agreement.explained;
+    if (contradicted || confidence.look_alike(fits.front().view) < kFitsAsStated) {
+      found[view] = fits.front().alignment.eye.pose * eye_from_robot;
+    }
+  });
+  std::vector<Misplaced> misplaced;
+  for (int view = 0; view < test.map.view_count(); ++view) {
+    if (found[view]) misplaced.push_back({view, *found[view]});
+  }
+  return misplaced;
+}
+
+}  // namespace bearings

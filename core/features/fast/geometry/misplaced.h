@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "core/features/fast/geometry/calibration.h"
+
+namespace bearings {
+
+/// A view whose stated pose is wrong.
+struct Misplaced {
+  int view = 0;
+  Pose2 found;  ///< The robot's pose, as the other views put it.
+};
+
+/// Finds the views that their neighbours contradict at the stated pose and place with confidence at another.
+std::vector<Misplaced> FindMisplaced(const SelfTest& test, const Confidence& confidence);
+
+}  // namespace bearings
