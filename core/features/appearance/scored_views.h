@@ -1,20 +1,21 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <vector>
 
 #include "core/features/view_evidence.h"
 
 namespace bearings {
 
+/// The indices of the `count` largest values, the largest first.
+std::vector<int> Largest(const Eigen::ArrayXf& values, int count);
+
 /// The evidence of a method that scores every view at once.
 class ScoredViews final : public ViewEvidence {
  public:
-  ScoredViews(const Map& map, Eigen::ArrayXf log_ratios)
-      : ViewEvidence(map), log_ratios_(std::move(log_ratios)) {}
-
-  /// With the robot's heading less each view's. The other arguments are as for ViewEvidence.
-  ScoredViews(const Map& map, Eigen::ArrayXf log_ratios, Eigen::ArrayXf turns_rad, double turn_range_rad,
-              double turn_sigma_rad)
+  /// `turns_rad`, if not empty, has the robot's heading less each view's. The rest are as for ViewEvidence.
+  ScoredViews(const Map& map, Eigen::ArrayXf log_ratios, Eigen::ArrayXf turns_rad = {},
+              double turn_range_rad = 0, double turn_sigma_rad = 0)
       : ViewEvidence(map, turn_range_rad, turn_sigma_rad),
         log_ratios_(std::move(log_ratios)),
         turns_rad_(std::move(turns_rad)) {}
@@ -23,6 +24,7 @@ class ScoredViews final : public ViewEvidence {
   ViewScore Score(int view) override {
     return {log_ratios_[view], turns_rad_.size() > 0 ? turns_rad_[view] : 0};
   }
+  Shortlist Retrieve() override;
 
   Eigen::ArrayXf log_ratios_, turns_rad_;
 };

@@ -1,2 +1,2 @@
 target_sources(bearings_core PRIVATE
-  apex.cc byte_products.cc gate.cc kernel.cc method.cc neighbours.cc spread.cc train.cc turning.cc)
+  apex.cc byte_products.cc kernel.cc method.cc spread.cc train.cc turning.cc)

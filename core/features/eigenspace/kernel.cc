@@ -31,19 +31,6 @@ void Apply(const Kernel& kernel, float squared_length, const Vector& others_squa
 
 }  // namespace
 
-std::vector<uint8_t> GatherPatches(std::span<const uint8_t> patches, std::span<const int> indices) {
-  std::vector<uint8_t> gathered(indices.size() * kPatchPixels);
-  for (size_t i = 0; i < indices.size(); ++i)
-    std::ranges::copy(Patch(patches, indices[i]), &gathered[i * kPatchPixels]);
-  return gathered;
-}
-
-Matrix PatchMatrix(std::span<const uint8_t> patches) {
-  const Eigen::Map<const Eigen::MatrixX<uint8_t>> bytes(patches.data(), kPatchPixels,
-                                                        patches.size() / kPatchPixels);
-  return bytes.cast<float>() / kWhite;
-}
-
 Matrix FitKernel(Kernel& kernel, std::span<const uint8_t> patches) {
   constexpr int kSampled = 500;
   constexpr float kRounding = 0.01;  // Pairs nearer than this are copies, and would make the width zero.

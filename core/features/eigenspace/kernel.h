@@ -4,23 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "core/features/appearance/matrix.h"
+#include "core/features/appearance/patches.h"
 
 namespace bearings {
-
-/// The paper shrinks every image to 60 by 60.
-inline constexpr int kPatchSide = 60;
-inline constexpr int kPatchPixels = kPatchSide * kPatchSide;
-
-/// Patches lie one after another.
-inline std::span<const uint8_t> Patch(std::span<const uint8_t> patches, size_t index) {
-  return patches.subspan(index * kPatchPixels, kPatchPixels);
-}
-
-std::vector<uint8_t> GatherPatches(std::span<const uint8_t> patches, std::span<const int> indices);
-
-/// The patches as columns with pixels from 0 to 1.
-Matrix PatchMatrix(std::span<const uint8_t> patches);
 
 /// What a basis takes as its input: a patch's pixels, or a kernel between it and each of some stored patches.
 struct Kernel {

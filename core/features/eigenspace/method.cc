@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "core/features/appearance/gate.h"
 #include "core/features/appearance/retina.h"
 #include "core/features/appearance/scored_views.h"
-#include "core/features/eigenspace/gate.h"
 #include "core/features/eigenspace/stored.h"
 #include "core/features/eigenspace/turning.h"
 #include "core/map/map.h"
@@ -12,16 +12,20 @@
 namespace bearings {
 namespace {
 
-/// Without a gate the map beats "outside the map" by this much, whatever the frame.
-constexpr float kUngatedLogRatio = 40;
 /// Raw pixels share little after this turn, which is less than most cameras' field of view.
 constexpr double kNewViewRad = Radians(40);
 /// The error of a heading between two views, as a share of the turn between them.
 constexpr double kTurnSigmaInSteps = 0.2;
 
+/// A factor on the inverse covariance, as in a Student-t: a frame close to its nearest view says more than
+/// one that fits none well. The usual frame, at a squared distance of 2 to 3, gets a little over 1, since the
+/// covariance was scaled on places a whole step from their neighbours and a frame is at most half a step
+/// away.
+float Precision(float least_squared_distance) { return 5 / (1.5f + least_squared_distance); }
+
 struct Stored {
   EigenspaceHeader header;
-  std::span<const uint8_t> patches;
+  Gate gate;
   StoredMatrix mean, weights, features;
 };
 
@@ -45,11 +49,11 @@ class Eigenspace final : public Method {
             {"covariance", header.covariance_scale > 0
                                ? absl::StrFormat("neighbour x %.3g", header.covariance_scale)
                                : "literal"},
-            {"gate", header.gate > 0 ? absl::StrFormat("%.2f", header.gate) : "off"}};
+            {"gate", stored_.gate.Describe()}};
   }
 
   absl::StatusOr<std::unique_ptr<Observer>> MakeObserver(const Camera& camera, Size size) const override {
-    ASSIGN_OR_RETURN(Retina retina, Retina::Create(survey(), camera, size, {kPatchSide, kPatchSide}));
+    ASSIGN_OR_RETURN(Retina retina, Retina::Create(survey(), camera, size, kPatchSize));
     return std::make_unique<RetinaObserver<Eigenspace>>(*this, std::move(retina));
   }
 
@@ -62,21 +66,19 @@ class Eigenspace final : public Method {
   }
 
   std::unique_ptr<Evidence> Observe(const GreyImage& patch) const {
-    const auto& [header, patches, mean, weights, features] = stored_;
+    const auto& [header, gate, mean, weights, features] = stored_;
     const Vector input = input_(patch.pixels) - mean;
     Eigen::ArrayXf squared_distances = Eigen::ArrayXf::Zero(features.rows());
     for (int j = 0; j < header.components; ++j) {
       squared_distances += (features.col(j).array() - weights.col(j).dot(input)).square();
     }
     Eigen::ArrayXf turns = paths_.Approach(squared_distances);
-    Eigen::ArrayXf log_ratios = -squared_distances / 2;
-    // The Gaussians say where in the map the frame is from, and the gate whether it is from the map at all.
     int nearest = 0;
-    log_ratios -= log_ratios.maxCoeff(&nearest);
-    const float in_map = header.gate > 0
-                             ? GateLogRatio(Correlation(patch.pixels, Patch(patches, nearest)), header.gate)
-                             : kUngatedLogRatio;
-    log_ratios += in_map - std::log(log_ratios.max(-60).exp().mean());
+    const float least = squared_distances.minCoeff(&nearest);
+    const float precision = header.covariance_scale > 0 ? Precision(least) : 1;
+    // The Gaussians say where in the map the frame is from, and the gate whether it is from the map at all.
+    Eigen::ArrayXf log_ratios = (least - squared_distances) * (precision / 2);
+    log_ratios += gate.LogRatio(patch, nearest) - std::log(log_ratios.max(-60).exp().mean());
     const double step_rad = paths_.empty() ? 0 : map_.heading_step_rad();
     return std::make_unique<ScoredViews>(map_, std::move(log_ratios), std::move(turns), step_rad / 2,
                                          kTurnSigmaInSteps * step_rad);
@@ -99,25 +101,23 @@ absl::StatusOr<std::unique_ptr<Method>> OpenEigenspace(const Map& map, const Sec
   ASSIGN_OR_RETURN(const auto header, sections.Value<EigenspaceHeader>(kEigenspaceHeader));
   if (header.kernel.kind < 0 || header.kernel.kind > Kernel::kNone ||
       !(header.kernel.median_squared_distance > 1e-6) || header.components < 1 ||
-      header.components > kMaxComponents || !(header.gate >= 0 && header.gate < 1)) {
+      header.components > kMaxComponents) {
     return Sections::Inconsistent(kEigenspaceHeader);
   }
-  ASSIGN_OR_RETURN(const auto patches,
-                   sections.Array<uint8_t>(kEigenspacePatches, size_t{kPatchPixels} * views));
+  ASSIGN_OR_RETURN(const Gate gate, Gate::Open(map, sections));
   ASSIGN_OR_RETURN(const auto kernel_views, sections.Array<int32_t>(kEigenspaceKernelViews));
   if (kernel_views.size() > kMostFittedViews ||
       kernel_views.empty() != (header.kernel.kind == Kernel::kNone) ||
       std::ranges::any_of(kernel_views, [&](int view) { return view < 0 || view >= views; })) {
     return Sections::Inconsistent(kEigenspaceKernelViews);
   }
-  KernelMap input(header.kernel, GatherPatches(patches, kernel_views));
+  KernelMap input(header.kernel, GatherPatches(gate.patches(), kernel_views));
   ASSIGN_OR_RETURN(const StoredMatrix mean, GetMatrix(sections, kEigenspaceMean, input.size(), 1));
   ASSIGN_OR_RETURN(const StoredMatrix weights,
                    GetMatrix(sections, kEigenspaceWeights, input.size(), header.components));
   ASSIGN_OR_RETURN(const StoredMatrix features,
                    GetMatrix(sections, kEigenspaceFeatures, views, header.components));
-  return std::make_unique<Eigenspace>(map, Stored{header, patches, mean, weights, features},
-                                      std::move(input));
+  return std::make_unique<Eigenspace>(map, Stored{header, gate, mean, weights, features}, std::move(input));
 }
 
 }  // namespace bearings

@@ -2,14 +2,14 @@
 
 #include <Eigen/Cholesky>
 
+#include "core/features/appearance/neighbours.h"
 #include "core/features/appearance/pca.h"
-#include "core/features/eigenspace/neighbours.h"
 #include "core/map/map.h"
 
 namespace bearings {
 namespace {
 
-constexpr int kMostTrials = 400;
+constexpr int kMostPairs = 5000, kMostTrials = 400;
 
 /// Of columns whose mean is zero.
 Matrix CovarianceOf(const Matrix& columns) { return InnerProducts(columns.transpose()) / columns.cols(); }
@@ -49,7 +49,7 @@ Spread LiteralSpread(const Matrix& features) {
 }
 
 Spread NeighbourSpread(const Map& map, const Matrix& features) {
-  const std::vector<ViewPairs> kinds = NeighbouringViews(map);
+  const std::vector<ViewPairs> kinds = NeighbouringViews(map, kMostPairs);
   Matrix covariance = Matrix::Zero(features.rows(), features.rows());
   size_t pairs = 0;
   for (const auto& [firsts, seconds] : kinds) {

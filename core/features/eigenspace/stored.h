@@ -16,7 +16,6 @@ inline constexpr int kMaxComponents = 512;
 inline constexpr int kMostFittedViews = 4096;
 
 inline constexpr char kEigenspaceHeader[] = "eigenspace/header";
-inline constexpr char kEigenspacePatches[] = "eigenspace/patches";           ///< One for each view.
 inline constexpr char kEigenspaceKernelViews[] = "eigenspace/kernel_views";  ///< Those that a kernel takes.
 inline constexpr char kEigenspaceMean[] = "eigenspace/mean";                 ///< Inputs x 1.
 inline constexpr char kEigenspaceWeights[] = "eigenspace/weights";           ///< Inputs x components.
@@ -27,7 +26,6 @@ struct EigenspaceHeader {
   int32_t components = 0;
   float variance_share = 0;
   float covariance_scale = 0;  ///< 0 for the paper's literal covariance.
-  float gate = 0;              ///< The correlation between neighbouring views; 0 for no gate.
 };
 
 absl::StatusOr<std::unique_ptr<Method>> OpenEigenspace(const Map& map, const Sections& sections);

@@ -1,8 +1,8 @@
+#include "core/features/appearance/gate.h"
 #include "core/features/appearance/retina.h"
 #include "core/features/appearance/settings.h"
 #include "core/features/eigenspace/apex.h"
 #include "core/features/eigenspace/eigenspace.h"
-#include "core/features/eigenspace/gate.h"
 #include "core/features/eigenspace/spread.h"
 #include "core/features/eigenspace/stored.h"
 #include "core/map/map.h"
@@ -53,12 +53,8 @@ absl::Status TrainEigenspace(const Map& map, std::span<const GreyImage> images, 
                              Sections& sections) {
   ASSIGN_OR_RETURN(Settings settings, ReadSettings(kLearner, options));
   const SurveyInfo& survey = map.info().surveys.front();
-  ASSIGN_OR_RETURN(const Retina retina,
-                   Retina::Create(survey, survey.camera, images[0].size, {kPatchSide, kPatchSide}));
-  std::vector<uint8_t> patches(images.size() * kPatchPixels);
-  ParallelFor("shrinking views", options.listener, map.view_count(), [&](size_t view) {
-    std::ranges::copy(retina(images[view]).pixels, &patches[view * kPatchPixels]);
-  });
+  ASSIGN_OR_RETURN(const Retina retina, Retina::Create(survey, survey.camera, images[0].size, kPatchSize));
+  std::vector<uint8_t> patches = MakePatches(retina, images);
 
   const std::vector<int> fitted = Subsample(map.view_count(), kMostFittedViews);
   const std::vector<int> kernel_views = kLearner == Learner::kKernelPca ? fitted : std::vector<int>();
@@ -85,9 +81,8 @@ absl::Status TrainEigenspace(const Map& map, std::span<const GreyImage> images, 
                     EigenspaceHeader{.kernel = settings.kernel,
                                      .components = components,
                                      .variance_share = static_cast<float>(basis.share),
-                                     .covariance_scale = static_cast<float>(spread.scale),
-                                     .gate = settings.gate_off ? 0 : NeighbourCorrelation(map, patches)});
-  sections.PutArray(kEigenspacePatches, std::move(patches));
+                                     .covariance_scale = static_cast<float>(spread.scale)});
+  Gate::Store(map, std::move(patches), !settings.gate_off, sections);
   sections.PutArray(kEigenspaceKernelViews, kernel_views);
   PutMatrix(sections, kEigenspaceMean, basis.mean);
   PutMatrix(sections, kEigenspaceWeights, Product(basis.weights, spread.whitener.transpose()));

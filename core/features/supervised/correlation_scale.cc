@@ -11,6 +11,8 @@ namespace bearings {
 namespace {
 
 constexpr int kMostTrials = 150;
+/// Other buildings stay below this, and a dense survey must not ask for more of a frame in other light.
+constexpr float kAmpleCorrelation = 0.5;
 
 /// One hidden view against the views of every other place.
 struct Trial {
@@ -55,13 +57,14 @@ CorrelationScale LearnCorrelationScale(const Map& map, const Matrix& spectra) {
     if (log_belief > best) std::tie(best, scale.slope) = std::pair(log_belief, slope);
   }
 
-  std::vector<float> levels;
+  std::vector<float> levels, bests;
   for (const Trial& trial : trials) {
     const float distant =
         std::min<float>(4 * std::max(map.spacing(), map.info().tolerance), trial.distances.maxCoeff());
+    bests.push_back(trial.correlations.maxCoeff());
     levels.push_back(LogMeanRatio(trial, scale.slope, trial.distances >= distant) / scale.slope);
   }
-  scale.level = Quantile(std::move(levels), 0.9);
+  scale.level = std::max(Quantile(std::move(levels), 0.9), std::min(Quantile(std::move(bests), 0.05), kAmpleCorrelation));
   return scale;
 }
 

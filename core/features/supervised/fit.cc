@@ -98,7 +98,7 @@ absl::StatusOr<Validated> CrossValidate(const Examples& examples, std::span<cons
           std::sqrt(-2 * LogKernel(fold.fitted.leftCols(best.count), features.head(best.count)).maxCoeff()));
     }
   }
-  best.gate = Quantile(std::move(gaps), 0.9) / best.width;
+  best.usual_gap = Quantile(std::move(gaps), 0.9) / best.width;
   return best;
 }
 

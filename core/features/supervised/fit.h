@@ -46,7 +46,7 @@ struct Validated {
   int count = 0;
   float width = 0;  ///< Of the kernel on features.
   float risk = 0;
-  float gate = 0;  ///< Nine in ten held-out examples are nearer than this, in widths, to some other.
+  float usual_gap = 0;  ///< Nine in ten held-out examples are nearer than this, in widths, to some other.
 };
 
 /// The number of features, from `least` to `most`, and the width with the lowest risk in a cross-validation

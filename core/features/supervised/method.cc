@@ -1,6 +1,7 @@
 #include <algorithm>
-#include <numeric>
 
+#include "core/features/appearance/gate.h"
+#include "core/features/appearance/patches.h"
 #include "core/features/appearance/retina.h"
 #include "core/features/appearance/scored_views.h"
 #include "core/features/supervised/risk.h"
@@ -20,17 +21,6 @@ constexpr int kSummedViews = 32;
 /// How many views a search aligns with a panorama.
 constexpr int kAlignedViews = 64;
 constexpr double kTurnSigmaRad = Radians(3);
-
-/// The indices of the `count` largest values, the largest first.
-std::vector<int> Largest(const Eigen::ArrayXf& values, int count) {
-  std::vector<int> indices(values.size());
-  std::iota(indices.begin(), indices.end(), 0);
-  count = std::min<int>(count, values.size());
-  std::ranges::partial_sort(indices, indices.begin() + count, std::greater(),
-                            [&](int i) { return values[i]; });
-  indices.resize(count);
-  return indices;
-}
 
 /// The features find the place roughly. Aligning the panorama with a view then tells the heading, and how
 /// near the view is.
@@ -65,13 +55,14 @@ class PanoramaEvidence final : public ViewEvidence {
 struct Stored {
   SupervisedHeader header;
   StoredMatrix mean, weights, features, poses, densities, spectra;
+  Gate gate;  ///< For pixels only.
 };
 
 class Supervised final : public Method {
  public:
   Supervised(const Map& map, Stored stored) : map_(map), stored_(std::move(stored)) {
     traits_.frame_size = WorkingSize(survey());
-    if (SeesAllRound(survey().camera) && stored_.header.uses_spectra) traits_.field_of_view_rad = 2 * kPi;
+    if (stored_.header.uses_spectra) traits_.field_of_view_rad = 2 * kPi;
   }
 
   const MethodTraits& traits() const override { return traits_; }
@@ -99,11 +90,12 @@ class Supervised final : public Method {
 
   std::unique_ptr<Evidence> Observe(const GreyImage& image) const {
     if (!stored_.header.uses_spectra) {
-      const auto [ratios, fit] = Likelihood(PixelInput(image));
-      return std::make_unique<ScoredViews>(map_, (ratios + kMisleadingShare).log() + std::log(fit));
+      const auto [ratios, nearest, fit] = Likelihood(PixelInput(image));
+      return std::make_unique<ScoredViews>(
+          map_, (ratios + kMisleadingShare).log() + stored_.gate.LogRatio(image, nearest));
     }
     Vector spectra = RowSpectra(image);
-    const auto [ratios, fit] = Likelihood(Magnitudes(spectra));
+    const auto [ratios, nearest, fit] = Likelihood(Magnitudes(spectra));
     // Strange features, as under other light, count for less; the alignment notices another building.
     const float trust = fit * (1 - kMisleadingShare);
     return std::make_unique<PanoramaEvidence>(map_, (trust * ratios + (1 - trust)).log(), std::move(spectra),
@@ -113,7 +105,8 @@ class Supervised final : public Method {
  private:
   struct FeatureLikelihood {
     Eigen::ArrayXf ratios;  ///< p(y | x) / p(y) at each view.
-    float fit;              ///< 1 for features as near to a view's as usual, falling beyond the gate.
+    int nearest_view;
+    float fit;  ///< 1 for features as near to a view's as usual, and less further away.
   };
 
   /// p(y | x) = Σ_m Kx(x, x_m) Ky(y, y_m) / Σ_m Kx(x, x_m).
@@ -130,8 +123,8 @@ class Supervised final : public Method {
       total += kernel;
     }
     ratios *= ratios.size() / total / stored_.densities.array();
-    return {std::move(ratios),
-            std::exp(std::clamp(best + stored_.header.gate * stored_.header.gate / 2, -8.f, 0.f))};
+    return {std::move(ratios), nearest.front(),
+            std::exp(std::clamp(best + stored_.header.usual_gap * stored_.header.usual_gap / 2, -8.f, 0.f))};
   }
 
   const SurveyInfo& survey() const { return map_.info().surveys.front(); }
@@ -144,7 +137,7 @@ class Supervised final : public Method {
 }  // namespace
 
 Size SupervisedGrid(const Camera& survey_camera) {
-  return SeesAllRound(survey_camera) ? kPanoramaSize : Size{64, 48};
+  return SeesAllRound(survey_camera) ? kPanoramaSize : kPatchSize;
 }
 
 Vector PixelInput(const GreyImage& image) {
@@ -156,7 +149,7 @@ absl::StatusOr<std::unique_ptr<Method>> OpenSupervised(const Map& map, const Sec
   const Camera& camera = map.info().surveys.front().camera;
   if (header.features < 1 || header.features > kMaxFeatures ||
       (header.uses_spectra && !SeesAllRound(camera)) ||
-      !(std::abs(header.gate) + std::abs(header.correlation.slope) + std::abs(header.correlation.level) <
+      !(std::abs(header.usual_gap) + std::abs(header.correlation.slope) + std::abs(header.correlation.level) <
         1e6)) {
     return Sections::Inconsistent(kSupervisedHeader);
   }
@@ -174,8 +167,9 @@ absl::StatusOr<std::unique_ptr<Method>> OpenSupervised(const Map& map, const Sec
                    GetMatrix(sections, kSupervisedSpectra, kSpectraSize, header.uses_spectra ? views : 0));
   if (densities.minCoeff() < 0.99f || densities.maxCoeff() > 1.01f * views)
     return Sections::Inconsistent(kSupervisedDensities);
-  return std::make_unique<Supervised>(map,
-                                      Stored{header, mean, weights, features, poses, densities, spectra});
+  ASSIGN_OR_RETURN(const Gate gate, header.uses_spectra ? Gate() : Gate::Open(map, sections));
+  return std::make_unique<Supervised>(
+      map, Stored{header, mean, weights, features, poses, densities, spectra, gate});
 }
 
 }  // namespace bearings

@@ -32,7 +32,7 @@ struct SupervisedHeader {
   int32_t features = 0;
   float width = 0;  ///< Of the kernel on sphered features.
   float held_out_risk = 0;
-  float gate = 0;  ///< As in Validated.
+  float usual_gap = 0;  ///< As in Validated.
   CorrelationScale correlation;
 };
 

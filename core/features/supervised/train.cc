@@ -1,3 +1,5 @@
+#include "core/features/appearance/gate.h"
+#include "core/features/appearance/patches.h"
 #include "core/features/appearance/retina.h"
 #include "core/features/appearance/settings.h"
 #include "core/features/supervised/correlation_scale.h"
@@ -87,7 +89,7 @@ absl::StatusOr<Basis> Fit(const Examples& examples, const std::vector<int>& fold
   header.features = basis.weights.cols();
   header.width = settings.literal ? KernelWidth(folds.size()) : best.width;
   header.held_out_risk = best.risk;
-  header.gate = best.gate * best.width / header.width;
+  header.usual_gap = best.usual_gap * best.width / header.width;
   basis.weights /= header.width;
   return basis;
 }
@@ -133,7 +135,11 @@ absl::Status TrainSupervised(const Map& map, std::span<const GreyImage> images, 
     features.row(view) = (input(view) - basis.mean).transpose() * basis.weights;
     densities[view] = KernelFromLog(LogKernel(poses, poses.row(view))).sum();
   });
-  if (settings.uses_spectra) header.correlation = LearnCorrelationScale(map, spectra);
+  if (settings.uses_spectra) {
+    header.correlation = LearnCorrelationScale(map, spectra);
+  } else {
+    Gate::Store(map, MakePatches(retina, images), true, sections);
+  }
 
   sections.PutValue(kSupervisedHeader, header);
   PutMatrix(sections, kSupervisedMean, basis.mean);

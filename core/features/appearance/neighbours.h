@@ -12,7 +12,7 @@ struct ViewPairs {
 };
 
 /// The pairs that differ by a turn on the spot, and those that differ by a step; either kind is left out if
-/// the survey has none. A frame from inside the survey lies between such views. At most 5,000 of each.
-std::vector<ViewPairs> NeighbouringViews(const Map& map);
+/// the survey has none. A frame from inside the survey lies between such views. At most `most` of each.
+std::vector<ViewPairs> NeighbouringViews(const Map& map, int most);
 
 }  // namespace bearings

@@ -1,14 +1,13 @@
-#include "core/features/eigenspace/neighbours.h"
+#include "core/features/appearance/neighbours.h"
 
 #include "core/features/appearance/pca.h"
 #include "core/map/map.h"
 
 namespace bearings {
 
-std::vector<ViewPairs> NeighbouringViews(const Map& map) {
-  constexpr int kMostPairs = 5000;
+std::vector<ViewPairs> NeighbouringViews(const Map& map, int most) {
   std::vector<ViewPairs> kinds(2);
-  for (const int view : Subsample(map.view_count(), kMostPairs)) {
+  for (const int view : Subsample(map.view_count(), most)) {
     const Pose2& pose = map.view(view).pose;
     std::pair<double, int> nearest[2] = {{INFINITY, -1}, {INFINITY, -1}};
     for (const int other : map.ViewsNear(pose, 2 * map.spacing())) {
