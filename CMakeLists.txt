@@ -28,6 +28,7 @@ find_package(absl REQUIRED)
 
 add_subdirectory(core)
 add_subdirectory(client/sim)
+add_subdirectory(server/evaluation)
 add_subdirectory(proto)
 
 if(BEARINGS_TESTS)

@@ -111,9 +111,10 @@ class Recorder {
 
     CLI::App* episodes =
         Add("episodes", "Turns on the spot, for replay --mode active",
-            [this](const Site& site) { return PlanEpisodes(site, episodes_, headings_, Robot()); });
+            [this](const Site& site) { return PlanEpisodes(site, episodes_, headings_, Robot(), Within()); });
     AddNumber(episodes, "--episodes", episodes_, 1, 2500, "How many");
     AddNumber(episodes, "--headings", headings_, 1, 360, "Frames in each");
+    episodes->add_option("--within", within_)->delimiter(',')->expected(4);
     AddRobotFlags(episodes, setup.robot);
   }
 

@@ -44,30 +44,32 @@ std::vector<Shot> PlanRoute(const Site& site, double spacing) {
 std::vector<Shot> PlanScatter(const Site& site, int count, uint64_t seed) {
   Random random{seed};
   std::vector<Shot> shots;
-  while (std::ssize(shots) < count) AddView(shots, site.RandomPose(random));
+  while (std::ssize(shots) < count) AddView(shots, site.RandomPose(random).value());
   return shots;
 }
 
 std::vector<Shot> PlanDrive(const Site& site, int frames, const RobotOptions& options, int carry_every) {
   Random random{options.seed, 1};
-  const auto anywhere = [&] { return site.tour.At(random.Uniform(0, site.tour.length())); };
-  Robot robot(site.tour, anywhere(), options);
+  Robot robot(site.tour, site.tour.RandomPose(random), options);
   std::vector<Shot> shots;
   for (int frame = 1; frame <= frames; ++frame) {
     shots.push_back(robot.Now());
     robot.FollowTour();
-    if (carry_every > 0 && frame % carry_every == 0) robot.CarryTo(anywhere());
+    if (carry_every > 0 && frame % carry_every == 0) robot.CarryTo(site.tour.RandomPose(random));
   }
   return shots;
 }
 
-std::vector<Shot> PlanEpisodes(const Site& site, int episodes, int headings, const RobotOptions& options) {
+std::vector<Shot> PlanEpisodes(const Site& site, int episodes, int headings, const RobotOptions& options,
+                               const std::optional<Area>& within) {
   Random random{options.seed, 2};
   std::vector<Shot> shots;
   for (int episode = 0; episode < episodes; ++episode) {
     RobotOptions own = options;
     own.seed = random.Bits();
-    Robot robot(site.tour, site.RandomPose(random), own);
+    const std::optional<Pose2> start = site.RandomPose(random, within);
+    if (!start) break;
+    Robot robot(site.tour, *start, own);
     const double start_s = shots.empty() ? 0 : shots.back().time_s + 1;
     for (int i = 0; i < headings; ++i, robot.Turn(2 * kPi / headings)) {
       Shot& shot = shots.emplace_back(robot.Now());

@@ -26,6 +26,7 @@ std::vector<Shot> PlanScatter(const Site& site, int count, uint64_t seed);
 std::vector<Shot> PlanDrive(const Site& site, int frames, const RobotOptions& options, int carry_every = 0);
 
 /// Full turns on the spot, each from a random pose and with odometry of its own.
-std::vector<Shot> PlanEpisodes(const Site& site, int episodes, int headings, const RobotOptions& options);
+std::vector<Shot> PlanEpisodes(const Site& site, int episodes, int headings, const RobotOptions& options,
+                               const std::optional<Area>& within = {});
 
 }  // namespace bearings::sim

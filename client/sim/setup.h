@@ -27,6 +27,13 @@ struct Setup {
   RobotOptions robot;
 };
 
+/// The robot's options, with the seed of the day.
+inline RobotOptions SeededRobot(const Setup& setup) {
+  RobotOptions robot = setup.robot;
+  robot.seed = setup.conditions.seed;
+  return robot;
+}
+
 absl::StatusOr<Site> MakeSite(const Setup& setup);
 
 /// With no lens among the flags, that of the camera.yaml beside `manifest`, or else an ideal one.

@@ -24,11 +24,14 @@ bool Site::IsFree(double x, double y, double clearance) const {
              [&](const Box& box) { return box.low[2] < kHeadroom && box.DistanceTo(x, y) <= clearance; });
 }
 
-Pose2 Site::RandomPose(Random& random) const {
-  while (true) {
-    const Pose2 pose{random.Uniform(0, width), random.Uniform(0, depth), random.Uniform(-kPi, kPi)};
+std::optional<Pose2> Site::RandomPose(Random& random, const std::optional<Area>& within) const {
+  const Area area = within.value_or(Area{0, 0, width, depth});
+  for (int attempt = 0; attempt < 10'000; ++attempt) {
+    const Pose2 pose{area.x + random.Uniform(0, area.width), area.y + random.Uniform(0, area.height),
+                     random.Uniform(-kPi, kPi)};
     if (IsFree(pose.x, pose.y, kClearance)) return pose;
   }
+  return std::nullopt;
 }
 
 int Site::Move(const std::string& name, double dx, double dy) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,8 +35,8 @@ struct Site {
   /// Whether a robot can stand here with `clearance` metres all round.
   bool IsFree(double x, double y, double clearance) const;
 
-  /// A free position with any heading.
-  Pose2 RandomPose(Random& random) const;
+  /// A free position with any heading, anywhere or in one area; nothing if it finds none.
+  std::optional<Pose2> RandomPose(Random& random, const std::optional<Area>& within = {}) const;
 
   /// Shifts the boxes of this name, and returns how many there were.
   int Move(const std::string& name, double dx, double dy);

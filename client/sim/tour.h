@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "client/sim/random.h"
 #include "core/formats/pose.h"
 
 namespace bearings::sim {
@@ -18,6 +19,8 @@ class Tour {
 
   /// The pose, facing along the tour, after any distance from its start.
   Pose2 At(double distance) const;
+
+  Pose2 RandomPose(Random& random) const { return At(random.Uniform(0, length())); }
 
   /// The distance along the tour at which it passes nearest to `pose`, in the direction that it faces.
   double Nearest(const Pose2& pose) const;

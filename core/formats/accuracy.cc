@@ -20,6 +20,11 @@ double Median(std::vector<double> values) {
 
 }  // namespace
 
+Outcome Outcome::Of(const Answer& answer, const Pose2& truth) {
+  return {truth, answer.estimate ? std::optional(answer.estimate->map_from_robot) : std::nullopt,
+          answer.state == State::kLocalized, answer.confidence};
+}
+
 Accuracy MeasureAccuracy(std::span<const Outcome> outcomes, const AccuracyOptions& options) {
   Accuracy accuracy{.count = static_cast<int>(outcomes.size())};
   if (outcomes.empty()) return accuracy;

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "core/belief/answer.h"
 #include "core/formats/pose.h"
 
 namespace bearings {
@@ -14,6 +15,8 @@ struct Outcome {
   std::optional<Pose2> estimate;  ///< The best guess, in any state. Without one the answer is a miss.
   bool localized = false;
   double confidence = 0;
+
+  static Outcome Of(const Answer& answer, const Pose2& truth);
 };
 
 struct AccuracyOptions {

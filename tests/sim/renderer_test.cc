@@ -42,7 +42,7 @@ TEST(Scene, FindsTheSameDistanceAsATestOfEveryBox) {
   const Site site = MakeWarehouse();
   Random random{1};
   for (int trial = 0; trial < 50; ++trial) {
-    const Pose2 pose = site.RandomPose(random);
+    const Pose2 pose = site.RandomPose(random).value();
     const Vector3 eye{static_cast<float>(pose.x), static_cast<float>(pose.y), 0.6};
     const Scene scene(site, {}, eye);
     for (int i = 0; i < 200; ++i) {
