@@ -17,6 +17,8 @@ namespace bearings {
 inline constexpr int kMaxMessageBytes = 49 << 20;
 /// Models travel in pieces of this size.
 inline constexpr size_t kChunkBytes = 1 << 20;
+/// How far a sender may run ahead of its reader: enough to fill Wi-Fi, and little enough to stay fresh.
+inline constexpr int kWindowBytes = 1 << 20;
 inline constexpr uint32_t kRecordingFormatVersion = 1;
 
 /// Saturates beyond ±292 years; what is not a number is 0.

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/belief/localizer.h"
+#include "proto/model_notice.h"
+
+namespace bearings::client {
+
+/// The server's answer to one frame.
+struct Reply {
+  uint64_t sequence = 0;
+  double time_s = 0;                 ///< The frame's own.
+  std::optional<Odometry> odometry;  ///< The frame's own.
+  Answer answer;
+  std::vector<std::string> place_names;  ///< For each place of the answer's posterior.
+  std::string version, map_id;
+  ModelNotice model_notice = ModelNotice::kNone;
+  int dropped = 0;  ///< Frames since the last reply that got none, here or on the server.
+};
+
+struct CurrentPose {
+  Pose2 map_from_robot;
+  Covariance covariance{};
+  bool claimed = false;  ///< Act on the pose only if this is set.
+  double age_s = 0;      ///< Of the frame that it rests on.
+};
+
+/// Carries a reply's pose forward on odometry, and grows its covariance to match. The pose is claimed
+/// only if the reply was `localized`, is at most `max_age_s` old, and odometry has neither restarted nor
+/// jumped since. For a robot without odometry it is the reply's own pose. Nothing if the reply has none.
+std::optional<CurrentPose> CarryForward(const Reply& reply, double now_s,
+                                        const std::optional<Odometry>& odometry, const OdometryNoise& noise,
+                                        double max_age_s);
+
+}  // namespace bearings::client
