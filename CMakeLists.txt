@@ -27,9 +27,11 @@ find_package(PkgConfig REQUIRED)
 find_package(absl REQUIRED)
 
 add_subdirectory(core)
-add_subdirectory(client/sim)
-add_subdirectory(server/evaluation)
 add_subdirectory(proto)
+add_subdirectory(client)
+add_subdirectory(client/sim)
+add_subdirectory(server)
+add_subdirectory(server/evaluation)
 
 if(BEARINGS_TESTS)
   enable_testing()

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <thread>
+#include <unordered_map>
+
+#include "server/backend.h"
+#include "server/background.h"
+#include "server/sessions/scheduler.h"
+
+namespace grpc {
+class ServerCompletionQueue;
+}
+
+namespace bearings::server {
+
+class RobotService;  // The generated LocalizationService; see robot_service.h.
+
+/// What a completion queue's tags point to: the thing to do when an operation has finished.
+using Completion = std::function<void(bool ok)>;
+
+/// One call of a robot. It belongs to one worker, whose thread alone touches it.
+class Call : public Scheduler::Job {
+ public:
+  virtual ~Call() = default;
+  /// A few times a second. It is how a call learns of what other threads have done, with no hand-off.
+  virtual void Check(Time /*now*/) {}
+};
+
+/// One core's thread. It reads a frame, answers it and writes the answer without passing it to another.
+class Worker {
+ public:
+  /// `gather` is how long a busy worker lets frames collect before it wakes for them.
+  Worker(Backend& backend, RobotService& service, std::unique_ptr<grpc::ServerCompletionQueue> queue,
+         TaskQueue& openers, Clock::duration gather);
+  /// Returns once the gRPC server has been shut down and every call has ended.
+  ~Worker();
+
+  /// After the gRPC server has started.
+  void Start();
+
+  // For its calls.
+  Backend& backend;
+  RobotService& service;
+  TaskQueue& openers;
+  Scheduler scheduler;
+  int waiting_single_images = 0;
+  int active_streams = 0;  ///< Those that have sent a frame between the last two checks.
+  grpc::ServerCompletionQueue* queue() { return queue_.get(); }
+  void Adopt(std::unique_ptr<Call> call);
+  /// Destroys a call that has no operation outstanding and is not in the scheduler.
+  void Retire(Call* call);
+
+ private:
+  void Run();
+  void TakeEvents(Time until);
+  void RunJobs();
+
+  const std::unique_ptr<grpc::ServerCompletionQueue> queue_;
+  const Clock::duration gather_;
+  std::unordered_map<Call*, std::unique_ptr<Call>> calls_;
+  std::vector<Call*> retired_;
+  std::thread thread_;
+};
+
+/// Each waits for one new call of its kind, and then calls itself again.
+void AwaitStream(Worker& worker);
+void AwaitSingleImage(Worker& worker);
+
+}  // namespace bearings::server
