@@ -31,7 +31,6 @@ add_subdirectory(proto)
 add_subdirectory(client)
 add_subdirectory(client/sim)
 add_subdirectory(server)
-add_subdirectory(server/evaluation)
 
 if(BEARINGS_TESTS)
   enable_testing()

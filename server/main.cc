@@ -5,8 +5,10 @@
 
 #include "client/terminal/command_line.h"
 #include "core/features/methods.h"
+#include "core/map/map.h"
 #include "server/address.h"
 #include "server/commands/credentials.h"
+#include "server/commands/evaluate.h"
 #include "server/commands/serve.h"
 #include "server/commands/train.h"
 
@@ -46,6 +48,44 @@ void AddTrain(CommandLine& line, TrainCommand& train) {
     app.add_option_function<std::string>("--" + name, set, about.first + " (" + about.second + ")")
         ->group("Settings of the methods");
   }
+}
+
+void AddEvaluate(CommandLine& line, EvaluateCommand& evaluate) {
+  CLI::App& app = line.Add(line.app(), "evaluate", "Compare models or methods on frames with true poses",
+                           [&] { return RunEvaluate(evaluate); });
+  app.add_option("frames", evaluate.frames, "A manifest with true poses")->required();
+  app.add_option("--model", evaluate.models, "A model file to run; may be repeated")->allow_extra_args(false);
+  CLI::Option* method =
+      app.add_option(
+             "--method", evaluate.methods,
+             "A method to train and run, with any settings, as in 'kpca kernel=cubic'; may be repeated")
+          ->allow_extra_args(false);
+  CLI::Option* survey =
+      app.add_option("--survey", evaluate.survey,
+                     "What to train on. Without it, the frames are a survey to cross-validate")
+          ->needs(method);
+  Between(app.add_option("--folds", evaluate.folds, "For cross-validation"), 2, 100)->excludes(survey);
+  Between(app.add_option("--tolerance", evaluate.tolerance, "As for train; a model file has its own"),
+          kMinTolerance, kMaxTolerance)
+      ->needs(method);
+  const std::map<std::string, RunMode> modes = {
+      {"single", RunMode::kSingle}, {"track", RunMode::kTrack}, {"active", RunMode::kActive}};
+  app.add_option_function<std::string>(
+         "--mode", [&evaluate, modes](const std::string& name) { evaluate.run.mode = modes.at(name); },
+         "As for bearings replay; single by default")
+      ->check(CLI::IsMember(modes));
+  DecisionOptions& decision = evaluate.run.localizer.decision;
+  Between(app.add_option("--confidence", decision.required_confidence, "Required for a claim"), 0.01,
+          0.99999);
+  app.add_flag("--marginalize-headings", decision.marginalize_headings,
+               "The eigenspace paper's belief, over places alone");
+  app.add_option_function<double>(
+      "--fixed-turn-deg",
+      [&](double degrees) { evaluate.run.localizer.turn.fixed_turn_rad = Radians(degrees); },
+      "Always turn by this much, as that paper does");
+  app.add_flag("--ignore-headings", evaluate.ignore_headings, "Judge answers by position alone");
+  app.add_flag("--json", evaluate.json, "Print an array of objects instead of a table");
+  terminal::AddCameraFlags(app, evaluate.camera);
 }
 
 void AddLimits(CLI::App& app, Limits& limits) {
@@ -129,10 +169,12 @@ void AddCredentials(CommandLine& line, CredentialsOptions& options) {
 int main(int argc, char** argv) {
   namespace server = bearings::server;
   server::TrainCommand train;
+  server::EvaluateCommand evaluate;
   server::ServeOptions serve;
   server::CredentialsOptions credentials;
   bearings::terminal::CommandLine line("bearings-server", "Trains maps, and localizes robots in them.");
   server::AddTrain(line, train);
+  server::AddEvaluate(line, evaluate);
   server::AddServe(line, serve);
   server::AddCredentials(line, credentials);
   return line.Run(argc, argv);
