@@ -7,7 +7,6 @@ add_library(bearings_sim STATIC
 target_link_libraries(bearings_sim PUBLIC bearings_decode PRIVATE Threads::Threads)
 target_compile_options(bearings_sim PRIVATE -fno-math-errno)
 
-find_package(CLI11 REQUIRED)
-add_executable(bearings-sim main.cc setup.cc)
-target_link_libraries(bearings-sim PRIVATE bearings_sim CLI11::CLI11)
+add_executable(bearings-sim main.cc outing.cc setup.cc)
+target_link_libraries(bearings-sim PRIVATE bearings_sim bearings_client bearings_terminal)
 set_source_files_properties(main.cc PROPERTIES COMPILE_OPTIONS -O1)  # CLI11 is slow to optimise.

@@ -34,6 +34,8 @@ inline RobotOptions SeededRobot(const Setup& setup) {
   return robot;
 }
 
+inline constexpr int kMaxShots = 1'000'000;
+
 absl::StatusOr<Site> MakeSite(const Setup& setup);
 
 /// With no lens among the flags, that of the camera.yaml beside `manifest`, or else an ideal one.
