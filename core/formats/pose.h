@@ -13,7 +13,10 @@ constexpr double Degrees(double radians) { return radians * 180 / kPi; }
 
 /// The same angle in -π..π.
 inline double WrapAngle(double angle_rad) {
-  return std::abs(angle_rad) <= kPi ? angle_rad : std::remainder(angle_rad, 2 * kPi);
+  if (std::abs(angle_rad) <= kPi) return angle_rad;
+  // The sum or difference of two wrapped angles is spared the slow remainder.
+  return std::abs(angle_rad) <= 2 * kPi ? angle_rad - std::copysign(2 * kPi, angle_rad)
+                                        : std::remainder(angle_rad, 2 * kPi);
 }
 
 /// A rigid motion of the plane (REP-103: x ahead, y left, yaw counter-clockwise in radians).

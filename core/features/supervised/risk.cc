@@ -59,7 +59,7 @@ std::unique_ptr<Risk> MakeExactRisk(const Matrix& positions, const Matrix& fixed
 std::unique_ptr<Risk> MakeRisk(const Matrix& positions, const Matrix& fixed, int free,
                                const RiskOptions& options) {
   // Where the two cross in the benchmark, by the number of axes.
-  constexpr int kLeastSamplesToBin[kMostBinnedAxes + 1] = {0, 0, 400, 1800};
+  constexpr int kLeastSamplesToBin[kMostBinnedAxes + 1] = {0, 0, 200, 900};
   const int axes = positions.cols() + fixed.cols() + free;
   const bool binned = axes <= kMostBinnedAxes && positions.rows() >= kLeastSamplesToBin[axes];
   return (binned ? MakeBinnedRisk : MakeExactRisk)(positions, fixed, options);
