@@ -14,9 +14,10 @@ struct Hypothesis {
   /// Without odometry: how fast it walks along the survey, in views a frame. A robot that has just been
   /// found is thought to go forwards at about the surveyor's pace.
   double speed = 1, speed_variance = 1;
-  int32_t view = -1;   ///< The view that it last matched or walked to.
-  int16_t fixed = 0;   ///< 1 if the last usable frame supported it.
-  int16_t proven = 0;  ///< 1 if it descends from a pose that was claimed.
+  int32_t view = -1;          ///< The view that it is at.
+  int32_t counted_view = -1;  ///< The view that it last matched.
+  int32_t fixed = 0;          ///< 1 if the last usable frame supported it.
+  int32_t proven = 0;         ///< 1 if it descends from a pose that was claimed.
 };
 
 /// A probability distribution over the robot's pose, in a few KB on any map. The weights add up to 1.

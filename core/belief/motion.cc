@@ -44,6 +44,7 @@ void Branch(const Map& map, const Hypothesis& from, double frames, std::vector<H
          .speed = from.speed + gain * (step - mean),
          .speed_variance = speed_variance * (1 - gain * frames),
          .view = view,
+         .counted_view = from.counted_view,
          .fixed = from.fixed,
          .proven = from.proven});
     total += weight;

@@ -18,6 +18,7 @@ constexpr double kUnlistedForEachListed = 3;
 struct Branch {
   Hypothesis hypothesis;
   double log_ratio = 0;
+  bool repeats = false;  ///< Whether it matches the same view as it did in the last frame.
 };
 
 double ShareLeft(const Matches& result) {
@@ -37,10 +38,20 @@ void CheckHypothesis(Evidence& evidence, const Hypothesis& parent, double select
     child.where = Fuse(parent.where, {match.pose, match.covariance});
     child.weight = parent.weight * match.share;
     child.view = match.view;
+    child.counted_view = match.view;
     const double log_ratio = match.log_ratio - (parent.proven ? 0 : selection_bias);
     child.fixed = log_ratio > 0;
-    branches.push_back({child, log_ratio});
+    branches.push_back({child, log_ratio, match.view == parent.counted_view});
   }
+}
+
+/// A stored view that resembles a whole stretch of frames is one coincidence, not one for each frame. So
+/// matching the same view again does no better than moving on does.
+void DiscountRepeats(std::vector<Branch>& branches) {
+  double moving_on = 0;
+  for (const Branch& branch : branches)
+    moving_on = std::max(moving_on, branch.repeats ? 0 : branch.log_ratio);
+  for (Branch& branch : branches) branch.log_ratio = std::min(branch.log_ratio, moving_on);
 }
 
 /// Turns log ratios into factors on the weights, the largest of which is 1.
@@ -67,7 +78,7 @@ bool NeedsSearch(const std::vector<Branch>& branches, const Belief& belief, doub
   const Likelihood likelihood(branches, novelty, 0);
   const double uncovered = (belief.elsewhere + belief.unlisted + belief.nowhere) * likelihood(0);
   double covered = 0, fixed = 0;
-  for (const auto& [hypothesis, log_ratio] : branches) {
+  for (const auto& [hypothesis, log_ratio, repeats] : branches) {
     covered += hypothesis.weight * likelihood(log_ratio);
     if (hypothesis.fixed) fixed += hypothesis.weight * likelihood(log_ratio);
   }
@@ -99,6 +110,7 @@ Uncovered Search(Evidence& evidence, const MethodTraits& traits, const UpdateOpt
     branches.push_back({{.where = where,
                          .weight = belief.elsewhere * match.share + (known ? 0 : surfaced),
                          .view = match.view,
+                         .counted_view = match.view,
                          .fixed = match.log_ratio > 0},
                         match.log_ratio});
     uncovered.unlisted = std::max(uncovered.unlisted, match.log_ratio - traits.selection_bias);
@@ -121,6 +133,7 @@ bool Update(Evidence& evidence, const MethodTraits& traits, const UpdateOptions&
   std::vector<Branch> branches;
   for (const Hypothesis& hypothesis : belief.hypotheses)
     CheckHypothesis(evidence, hypothesis, traits.selection_bias, branches);
+  if (!traits.has_geometry) DiscountRepeats(branches);
   const bool search = options.must_search || NeedsSearch(branches, belief, options.novelty);
   const Uncovered uncovered = search ? Search(evidence, traits, options, belief, branches) : Uncovered{};
 
@@ -136,7 +149,7 @@ bool Update(Evidence& evidence, const MethodTraits& traits, const UpdateOptions&
   if (!branches.empty()) {
     const Branch& best =
         *std::ranges::max_element(branches, {}, [](const auto& b) { return b.hypothesis.weight; });
-    for (const auto& [hypothesis, log_ratio] : branches) {
+    for (const auto& [hypothesis, log_ratio, repeats] : branches) {
       const bool gaining = log_ratio > best.log_ratio + traits.look_alike_margin;
       if (gaining || hypothesis.weight > kNegligible * best.hypothesis.weight) {
         belief.hypotheses.push_back(hypothesis);

@@ -19,13 +19,14 @@ constexpr size_t kMostMatches = 48;
 
 }  // namespace
 
-ViewEvidence::ViewEvidence(const Map& map, double turn_range_rad, double turn_sigma_rad)
+ViewEvidence::ViewEvidence(const Map& map, double turn_range_rad, double turn_sigma_rad,
+                           double least_position_sigma)
     : map_(map), turn_range_rad_(turn_range_rad) {
   const double step = map.heading_step_rad();
   const double yaw_sigma = turn_range_rad > 0 ? turn_sigma_rad
                            : step > 0         ? kCellSigma * step
                                               : kHeadingToleranceRad / 3;
-  cell_ = DiagonalCovariance(kCellSigma * map.spacing(), yaw_sigma);
+  cell_ = DiagonalCovariance(std::max(least_position_sigma, kCellSigma * map.spacing()), yaw_sigma);
 }
 
 ViewEvidence::ViewScore ViewEvidence::CachedScore(int view) {

@@ -96,9 +96,9 @@ Split SplitBetweenCells(int pixel, int pixels, int cells) {
 }
 
 /// Pools rows of [band][channel] across, into cells.
-Cells PoolAcross(const Plane& bands, Size size, float scale) {
-  const int width = bands.size().width, count = size.height * kChannels;
-  Cells cells{size, std::vector<float>(static_cast<size_t>(size.width) * count)};
+Cells PoolAcross(const Plane& bands, Size size, int orientations, float scale) {
+  const int width = bands.size().width, count = bands.size().height;
+  Cells cells{size, orientations, std::vector<float>(static_cast<size_t>(size.width) * count)};
   const auto column = [&](int cell) {
     cell = bands.wraps() ? (cell + size.width) % size.width : std::clamp(cell, 0, size.width - 1);
     return &cells.values[static_cast<size_t>(cell) * count];
@@ -207,8 +207,10 @@ ContrastImage LocalContrast(const Plane& grey, const Plane& seen, float noise) {
   return image;
 }
 
-Cells OrientationCells(const Plane& grey, const Plane& seen, Size cells, int mean_radius, float noise) {
+Cells OrientationCells(const Plane& grey, const Plane& seen, const CellOptions& options) {
   const auto [width, height] = grey.size();
+  const auto [cells, orientations, mean_radius, noise] = options;
+  const int channels = orientations + Cells::kSlopes;
   Plane extended(grey.size(), grey.wraps()), magnitude(grey.size(), grey.wraps());
   for (int y = 0; y < height; ++y) std::copy_n(grey.Row(y), width, extended.Row(y));
   ExtendRows(extended);
@@ -222,32 +224,33 @@ Cells OrientationCells(const Plane& grey, const Plane& seen, Size cells, int mea
   }
   const Plane sums = SumDown(magnitude, mean_radius);
 
-  Plane bands({width, cells.height * kChannels}, grey.wraps());
+  Plane bands({width, cells.height * channels}, grey.wraps());
   for (int i = 0; i < bands.size().height; ++i) std::fill_n(bands.Row(i), PaddedCount(width), 0.0F);
   for (int y = 0; y < height; ++y) {
     const float *above = ClampedRow(extended, y - 1), *row = extended.Row(y),
                 *below = ClampedRow(extended, y + 1);
     const Split split = SplitBetweenCells(y, height, cells.height);
-    const int upper = std::max(split.cell, 0) * kChannels,
-              lower = std::min(split.cell + 1, cells.height - 1) * kChannels;
+    const int upper = std::max(split.cell, 0) * channels,
+              lower = std::min(split.cell + 1, cells.height - 1) * channels;
     for (int x = 0; x < PaddedCount(width); x += kLanes) {
       const Floats scale = Load(seen.Row(y) + x) / (MeanAcross(sums.Row(y) + x, mean_radius) + All(noise));
       const Floats strength = scale * Load(magnitude.Row(y) + x);
       const Floats across = Load(row + x + 1) - Load(row + x - 1), down = Load(below + x) - Load(above + x);
-      const Floats turn = Atan2(down, across) * All(kOrientations / std::numbers::pi_v<float>);
-      const Floats at = hn::IfThenElse(turn < All(0), turn + All(kOrientations), turn);
-      for (int channel = 0; channel < kChannels; ++channel) {
+      const Floats turn = Atan2(down, across) * All(orientations / std::numbers::pi_v<float>);
+      const Floats at = hn::IfThenElse(turn < All(0), turn + All(orientations), turn);
+      for (int channel = 0; channel < channels; ++channel) {
         const Floats gap = hn::Abs(at - All(channel));
-        const Floats value = channel < kOrientations
-                                 ? strength * hn::Max(All(0), All(1) - hn::Min(gap, All(kOrientations) - gap))
-                                 : scale * (channel == kOrientations ? across : down);
+        const Floats value = channel < orientations
+                                 ? strength * hn::Max(All(0), All(1) - hn::Min(gap, All(orientations) - gap))
+                                 : scale * (channel == orientations ? across : down);
         float *first = bands.Row(upper + channel) + x, *second = bands.Row(lower + channel) + x;
         Store(hn::MulAdd(value, All(1 - split.share_of_next), Load(first)), first);
         Store(hn::MulAdd(value, All(split.share_of_next), Load(second)), second);
       }
     }
   }
-  return PoolAcross(bands, cells, static_cast<float>(cells.width * cells.height) / (width * height));
+  return PoolAcross(bands, cells, orientations,
+                    static_cast<float>(cells.width * cells.height) / (width * height));
 }
 
 }  // namespace bearings::HWY_NAMESPACE
@@ -271,8 +274,8 @@ ContrastImage LocalContrast(const Plane& grey, const Plane& seen, float noise) {
   return HWY_DYNAMIC_DISPATCH(LocalContrast)(grey, seen, noise);
 }
 
-Cells OrientationCells(const Plane& grey, const Plane& seen, Size cells, int mean_radius, float noise) {
-  return HWY_DYNAMIC_DISPATCH(OrientationCells)(grey, seen, cells, mean_radius, noise);
+Cells OrientationCells(const Plane& grey, const Plane& seen, const CellOptions& options) {
+  return HWY_DYNAMIC_DISPATCH(OrientationCells)(grey, seen, options);
 }
 
 }  // namespace bearings

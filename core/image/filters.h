@@ -31,28 +31,37 @@ Plane Halve(const Plane& plane);
 /// pixel that the camera sees and a 0 for the others. `noise` is the deviation that counts as none.
 ContrastImage LocalContrast(const Plane& grey, const Plane& seen, float noise);
 
-inline constexpr int kOrientations = 6;
-inline constexpr int kChannels = kOrientations + 2;
-
 /// For each cell of a grid: how much edge of each orientation it has, then its mean slope across and down.
 struct Cells {
+  static constexpr int kSlopes = 2;
+
   Size size;
-  std::vector<float> values;  ///< At [(column * height + row) * kChannels + channel].
+  int orientations = 0;
+  std::vector<float> values;  ///< At [(column * height + row) * channels() + channel].
+
+  int channels() const { return orientations + kSlopes; }
+  const float* Column(int column) const {
+    return &values[static_cast<size_t>(column) * size.height * channels()];
+  }
 
   /// Takes the root of each orientation, so that no few strong edges decide, and weights the slopes.
   void Compress(float slope_weight) {
-    for (size_t i = 0; i < values.size(); ++i) {
-      values[i] = i % kChannels < kOrientations ? std::sqrt(values[i]) : slope_weight * values[i];
+    for (auto cell = values.begin(); cell != values.end(); cell += channels()) {
+      for (int i = 0; i < channels(); ++i)
+        cell[i] = i < orientations ? std::sqrt(cell[i]) : slope_weight * cell[i];
     }
-  }
-
-  const float* Column(int column) const {
-    return &values[static_cast<size_t>(column) * size.height * kChannels];
   }
 };
 
-/// Pools gradient magnitude over its local mean into cells that overlap by half. In the orientations
-/// an edge and its reverse count alike, as shadows and seasons swap them. Only the slopes tell them apart.
-Cells OrientationCells(const Plane& grey, const Plane& seen, Size cells, int mean_radius, float noise);
+struct CellOptions {
+  Size size;
+  int orientations = 0;
+  int mean_radius = 4;  ///< Of the square whose mean gradient each is divided by; at most 8.
+  float noise = 8;      ///< A gradient this small counts as none.
+};
+
+/// Pools gradient magnitude over its local mean into cells that overlap by half. In the orientations an
+/// edge and its reverse count alike, as shadows and seasons swap them. Only the slopes tell them apart.
+Cells OrientationCells(const Plane& grey, const Plane& seen, const CellOptions& options);
 
 }  // namespace bearings

@@ -5,4 +5,5 @@ target_sources(bearings_core PRIVATE
   geometry/degrade.cc geometry/geometry_training.cc geometry/misplaced.cc
   geometry/kernels.cc geometry/matcher.cc geometry/neighbours.cc geometry/points.cc geometry/reconstruction.cc
   geometry/scan.cc geometry/scene.cc geometry/sweep.cc
-  appearance/album.cc appearance/appearance_method.cc appearance/patch_kernels.cc appearance/patches.cc)
+  appearance/album.cc appearance/appearance_method.cc appearance/appearance_training.cc appearance/ranking.cc
+  appearance/sketch.cc appearance/sketch_training.cc appearance/patch_kernels.cc appearance/patches.cc)

@@ -2,76 +2,40 @@
 
 #include <absl/status/statusor.h>
 
-#include <functional>
 #include <span>
-#include <unordered_map>
-#include <vector>
 
-#include "core/features/fast/appearance/patches.h"
+#include "core/features/fast/appearance/sketch.h"
 #include "core/features/fast/retrieval/index.h"
 
 namespace bearings {
 
 class Map;
 
-/// The sketches of all the views, and what training has learnt about how alike they are. Immutable.
+/// What training learns about comparing a site's views.
+struct AlbumScales {
+  float flexible_weight = 0;  ///< Of PatchMatcher's flexible score beside its rigid one.
+  float least_baseline = 0;   ///< A score below this is no match on this site, whatever the runners-up.
+  float usual_tail = 0;       ///< The typical Ranking::tail.
+};
+
+/// The sketches of all the views. Immutable.
 struct Album {
   static absl::StatusOr<Album> Open(const Sections& sections, const Map& map, const CanvasShape& shape,
                                     const Index& index);
 
   std::span<const int8_t> Sketch(int view) const {
-    return sketches.subspan(view * sketch.values(), sketch.values());
+    return sketches.subspan(view * sketcher.shape().values(), sketcher.shape().values());
   }
 
   const Map* map;
   Index index;
   CanvasShape canvas;
-  SketchShape sketch;
-  std::span<const float> mean;
+  Sketcher sketcher;
   std::span<const int8_t> sketches;
-  /// For each view, how well it is matched from other places. A view that is like many (a tunnel, a bare
-  /// corridor) has to score higher to mean as much.
+  /// For each view, how much better than usual it is matched from other places. A view that is like many
+  /// has to score higher to mean as much.
   std::span<const float> commonness;
-  float usual_tail = 0;  ///< The typical Ranking::tail on this site.
-};
-
-/// One frame's scores for the views of an album, and how well mere chance scores for it.
-///
-/// A change of season or of viewpoint lowers every score by an amount that no survey can foretell, so a
-/// score means something only beside the frame's own runners-up. Their scores fall off exponentially; how
-/// far a view stands above that tail says how seldom a wrong view would.
-class Ranking {
- public:
-  struct Score {
-    float value = 0;
-    double turn_rad = 0;
-  };
-
-  /// Ranks the views that `allowed` passes, or all. Costs about 0.6 ms.
-  Ranking(const Album& album, Pyramid& frame, const std::function<bool(int)>& allowed = {});
-
-  /// The views that were compared in full, the best first.
-  const std::vector<int>& shortlist() const { return shortlist_; }
-
-  /// For any view.
-  Score Of(int view);
-
-  /// The score that the best few other places pass, how many they are, and their mean excess over it.
-  float baseline() const { return baseline_; }
-  int above_baseline() const { return above_baseline_; }
-  float tail() const { return tail_; }
-
- private:
-  void MeasureTail();
-
-  const Album& album_;
-  PatchMatcher matcher_;
-  double centre_offset_rad_;
-  std::unordered_map<int, int> retrieved_shifts_;
-  std::unordered_map<int, Score> scores_;
-  std::vector<int> shortlist_;
-  float baseline_ = 0, tail_ = 0;
-  int above_baseline_ = 0;
+  AlbumScales scales;
 };
 
 }  // namespace bearings

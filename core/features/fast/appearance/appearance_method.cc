@@ -2,11 +2,9 @@
 
 #include <algorithm>
 
-#include "core/features/fast/appearance/album.h"
+#include "core/features/fast/appearance/ranking.h"
 #include "core/features/view_evidence.h"
 #include "core/map/map.h"
-#include "core/map/median.h"
-#include "core/map/parallel.h"
 #include "core/map/survey.h"
 
 namespace bearings {
@@ -15,16 +13,21 @@ namespace {
 /// The largest turn that a comparison can measure.
 double TurnRange(const Album& album) {
   if (album.canvas.wraps) return kPi;
-  return PatchMatcher::Coarse::kAcross * 8 / album.canvas.pixels_per_rad;
+  return PatchMatcher::Coarse::kAcross * SketchShape::kCoarsePixels / album.canvas.pixels_per_rad;
 }
 
 /// Without geometry a step aside cannot be told from a turn.
 constexpr double kTurnSigmaRad = Radians(4.5);
 
+/// Along a route the views are close together, but the robot may be well to one side of them.
+double LeastPositionSigma(const Map& map) {
+  return map.info().metric && map.heading_step_rad() == 0 ? 0.45 * map.info().tolerance : 0;
+}
+
 class AppearanceEvidence : public ViewEvidence {
  public:
   AppearanceEvidence(const Album& album, const Canvas& canvas, const GreyImage& image, double mount_turn_rad)
-      : ViewEvidence(*album.map, TurnRange(album), kTurnSigmaRad),
+      : ViewEvidence(*album.map, TurnRange(album), kTurnSigmaRad, LeastPositionSigma(*album.map)),
         album_(album),
         frame_(canvas, image),
         ranking_(album, frame_),
@@ -38,9 +41,9 @@ class AppearanceEvidence : public ViewEvidence {
     const Ranking::Score score = ranking_.Of(view);
     const double excess = (score.value - ranking_.baseline()) / ranking_.tail();
     // Wrong views have a heavier tail than the runners-up suggest, so a very high score adds little.
-    const double standing = excess > 0 ? 8.0 * std::log1p(excess / 8.0) : 1.0 * excess;
+    const double standing = excess > 0 ? 6.0 * std::log1p(excess / 6.0) : 1.0 * excess;
     const double rarity = std::log(static_cast<double>(album_.map->view_count()) / ranking_.above_baseline());
-    const double log_ratio = 1.0 * standing + rarity - 3.0;
+    const double log_ratio = 1.35 * standing + rarity - 1.7;
     return {std::log(Unrecognised() + std::exp(log_ratio)),
             album_.map->info().metric ? score.turn_rad - mount_turn_rad_ : 0};
   }
@@ -75,7 +78,8 @@ class AppearanceMethod : public Method {
         traits_{.frame_size = WorkingSize(album.map->info().surveys.front()),
                 .max_hypotheses = 32,
                 .field_of_view_rad = album.canvas.WidthRad(),
-                .look_alike_margin = 0.0} {}
+                .look_alike_margin = 0.0,
+                .selection_bias = 1.5} {}
 
   const MethodTraits& traits() const override { return traits_; }
 
@@ -99,7 +103,8 @@ class AppearanceMethod : public Method {
   }
 
   double Separation(int view, int rival) const override {
-    const double worth = 4 * std::exp(-std::max(0.0F, album_.commonness[view]) / (10 * album_.usual_tail));
+    const double worth =
+        4 * std::exp(-std::max(0.0F, album_.commonness[view]) / (10 * album_.scales.usual_tail));
     return rival < 0 ? worth : worth * album_.index.Difference(view, rival);
   }
 
@@ -108,57 +113,7 @@ class AppearanceMethod : public Method {
   MethodTraits traits_;
 };
 
-void StoreSketches(const Canvas& canvas, std::span<const GreyImage> images, const TrainListener& listener,
-                   Sections& sections) {
-  constexpr size_t kSamplesForMean = 512;
-  const SketchShape shape(canvas.shape());
-  const auto measure = [&](size_t view) {
-    Pyramid frame(canvas, images[view]);
-    return shape.Measure(frame);
-  };
-  const size_t samples = std::min(kSamplesForMean, images.size());
-  std::vector<float> mean(shape.values());
-  for (size_t sample = 0; sample < samples; ++sample) {
-    const std::vector<float> values = measure(sample * images.size() / samples);
-    for (size_t i = 0; i < mean.size(); ++i) mean[i] += values[i] / samples;
-  }
-  shape.Flatten(mean);
-  std::vector<int8_t> sketches(shape.values() * images.size());
-  ParallelFor("Sketching views", listener, static_cast<int>(images.size()), [&](int view) {
-    std::ranges::copy(SketchShape::Centre(measure(view), mean), &sketches[view * shape.values()]);
-  });
-  sections.PutArray("album.mean", std::move(mean));
-  sections.PutArray("album.sketches", std::move(sketches));
-}
-
 }  // namespace
-
-absl::Status TrainAppearance(const Map& map, const Canvas& canvas, const Index& index,
-                             std::span<const GreyImage> images, const TrainOptions& options,
-                             Sections& sections) {
-  constexpr float kFirstGuessAtTail = 0.03F;
-  StoreSketches(canvas, images, options.listener, sections);
-  std::vector<float> commonness(images.size()), tails(images.size());
-  sections.PutArray("album.commonness", commonness);
-  sections.PutValue("album.tail", kFirstGuessAtTail);
-  ASSIGN_OR_RETURN(const Album album, Album::Open(sections, map, canvas.shape(), index));
-
-  // Each view is searched for with its own surroundings hidden, so all that it finds is wrong.
-  const double hidden = std::max(2 * map.info().tolerance, 2 * map.spacing());
-  ParallelFor("Comparing views", options.listener, map.view_count(), [&](int view) {
-    Pyramid frame(canvas, images[view]);
-    const Ranking ranking(album, frame, [&](int other) {
-      return Distance(map.view(view).pose, map.view(other).pose) > hidden;
-    });
-    commonness[view] = ranking.baseline() + ranking.tail();
-    tails[view] = ranking.shortlist().empty() ? kFirstGuessAtTail : ranking.tail();
-  });
-  const float usual = Median(commonness);
-  for (float& value : commonness) value -= usual;
-  sections.PutArray("album.commonness", std::move(commonness));
-  sections.PutValue("album.tail", Median(tails));
-  return absl::OkStatus();
-}
 
 absl::StatusOr<std::unique_ptr<Method>> OpenAppearance(const Map& map, const CanvasShape& shape,
                                                        const Index& index, const Sections& sections) {

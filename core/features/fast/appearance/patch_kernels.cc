@@ -17,7 +17,7 @@ HWY_INLINE void CellProducts(const Coarse& a, const Coarse& b, int offset, float
   const int end = a.first + a.size.height * a.stride;
   for (int i = a.first; i < end; i += kLanes) {
     Floats sum = All(0);
-    for (int o = 0; o < kChannels; ++o) {
+    for (int o = 0; o < SketchShape::kCoarseChannels; ++o) {
       sum = hn::MulAdd(Load(&a.values[o * a.plane + i]), Load(&b.values[o * a.plane + i - offset]), sum);
     }
     Store(sum, products + i);
@@ -47,7 +47,7 @@ void MeasurePatches(Coarse& cells) {
 
 PatchShifts MatchPatches(const Coarse& frame, const Coarse& view) {
   // Among many shifts one always fits by chance, so each cell of shift has a price.
-  const float kPriceAcross = 0.04F, kPriceDown = 0.12F;
+  const float kPriceAcross = 0.045F, kPriceDown = 0.07F;
   const int end = frame.first + frame.size.height * frame.stride;
   const auto cells = static_cast<float>(frame.size.width * frame.size.height);
   std::vector<float> products(frame.plane), best(frame.plane, 0);

@@ -4,30 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "core/image/canvas.h"
+#include "core/features/fast/appearance/sketch.h"
 
 namespace bearings {
-
-/// The layout of a sketch: a picture's edges on a coarse grid and then on a fine one, less the survey's
-/// mean, as bytes. Each grid runs column by column, as Cells does.
-struct SketchShape {
-  explicit SketchShape(const CanvasShape& survey);
-
-  size_t values() const { return Values(coarse) + Values(fine); }
-  static size_t Values(Size grid) { return static_cast<size_t>(grid.width) * grid.height * kChannels; }
-
-  /// A frame's values before the mean is taken away. A frame of another width is cut or padded evenly.
-  std::vector<float> Measure(Pyramid& frame) const;
-
-  /// Turns the mean of a survey's measures into what is taken from each.
-  void Flatten(std::vector<float>& mean) const;
-
-  static std::vector<int8_t> Centre(std::span<const float> measured, std::span<const float> mean);
-
-  int width_pixels;
-  bool wraps;
-  Size coarse, fine;
-};
 
 /// Compares one frame's sketch with those of stored views.
 class PatchMatcher {

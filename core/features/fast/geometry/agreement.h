@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/features/fast/geometry/cloud.h"
+#include "core/features/fast/geometry/kernels.h"
 #include "core/image/canvas.h"
 
 namespace bearings {
@@ -31,15 +31,15 @@ struct Agreement {
 /// Rates clouds against one frame.
 class Judge {
  public:
-  explicit Judge(Pyramid& frame);
-
-  Agreement Rate(const Cloud& cloud, int level, Pyramid& frame, const Eye& eye) const;
-
- private:
   static constexpr int kCellPixels = 8;
 
-  Size size_;
+  explicit Judge(Pyramid& frame);
+
+  Agreement Rate(const Cloud& cloud, int level, Pyramid& frame, const Eye& eye);
+
+ private:
   std::vector<float> edges_;  ///< From 0 for a blank cell to 1.
+  Comparison comparison_;
 };
 
 }  // namespace bearings

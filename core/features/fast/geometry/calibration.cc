@@ -24,7 +24,7 @@ struct Trial {
 
 /// Maximizes the likelihood of the trials under a Gaussian prior, by Newton's method. It is concave.
 Vector FitWeights(const std::vector<Trial>& trials, const Vector& prior) {
-  const double kPriorSigma = 0.25;
+  const double kPriorSigma = 0.14;
   Vector weights = prior;
   for (int step = 0; step < 20; ++step) {
     Matrix curvature = Matrix::Identity() / (kPriorSigma * kPriorSigma);
@@ -91,7 +91,7 @@ std::vector<float> MeasureLookAlikes(const SelfTest& test) {
 }
 
 Calibration Calibrate(const SelfTest& test, const Confidence& start) {
-  constexpr int kOutsideEvery = 6;
+  const int kOutsideEvery = 12;
   const int views = test.map.view_count(), count = std::min(900, 2 * views);
   std::vector<Trial> trials(count);
   ParallelFor("Calibrating confidence", test.options.listener, count, [&](int i) {
@@ -103,8 +103,8 @@ Calibration Calibrate(const SelfTest& test, const Confidence& start) {
     // Hiding one of two twins would teach that a perfect fit is often wrong, on a map that has both.
     if (outside && start.look_alike(view) > 0.35) return;
     Trial& trial = trials[i];
-    for (const Fit& fit :
-         test.Hiding(view, outside ? 2 * test.scene.reach() : test.OwnSpot(), image).Search()) {
+    for (const Fit& fit : test.Hiding(view, outside ? 2 * test.scene.reach() : test.OwnSpot(), image)
+                              .Search(std::bind_front(&Confidence::Settles, &start))) {
       if (test.IsNear(fit, view, 1)) {
         if (trial.right >= 0) continue;
         trial.right = static_cast<int>(trial.fits.size());

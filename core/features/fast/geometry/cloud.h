@@ -2,11 +2,12 @@
 
 #include <array>
 #include <cstdint>
-#include <vector>
+#include <memory>
+#include <span>
 
 #include "core/formats/camera.h"
 #include "core/formats/pose.h"
-#include "core/image/plane.h"
+#include "core/image/canvas.h"
 
 namespace bearings {
 
@@ -49,14 +50,23 @@ struct Point {
 
 /// Points in homogeneous coordinates, each (direction, inverse range), so that the horizon is no special
 /// case. The axes are the map's and the origin is near the points. The arrays are padded for vector loops.
-struct Cloud {
-  Pose2 origin;
-  int count = 0;
-  std::vector<float> x, y, z, w;
-  std::vector<float> value, across, down;
+class Cloud {
+ public:
+  /// Adds the points that `eye` saw, on a canvas of that level's shape.
+  void Append(std::span<const Point> points, const CanvasShape& shape, const Eye& eye);
 
-  int padded_count() const { return PaddedCount(count); }
-  void Resize(int new_count);
+  const Pose2& origin() const { return origin_; }
+  int count() const { return count_; }
+  int padded_count() const { return PaddedCount(count_); }
+
+  enum Field { kX, kY, kZ, kW, kValue, kAcross, kDown, kFields };
+  const float* operator[](Field field) const { return &values_[static_cast<size_t>(field) * capacity_]; }
+  float* operator[](Field field) { return &values_[static_cast<size_t>(field) * capacity_]; }
+
+ private:
+  Pose2 origin_;
+  int count_ = 0, capacity_ = 0;
+  std::unique_ptr<float[]> values_;
 };
 
 /// Takes a cloud's points to an eye's axes: p' = rotation * (p - w * position).

@@ -8,7 +8,7 @@
 namespace bearings {
 
 Calibration Calibration::Typical() {
-  return {.weights = {5.6, -2.3, 6.2, 0.2, 1.3, -3.4, -2.0, 2.9},
+  return {.weights = {1.5, -3.4, 1.6, 3.2, 1.3, -3.5, -2.2, 2.0},
           .covariance_scale = 1,
           .position_floor = 0.003,
           .yaw_floor_rad = 0.001};
@@ -49,15 +49,21 @@ double Confidence::Score(const Fit& fit) const {
                   fit.agreement.explained - kFewestCells);
 }
 
-Gaussian Confidence::Where(const Fit& fit, double widest_sigma) const {
+bool Confidence::Settles(const Fit& fit) const {
+  return Score(fit) > 7.0 && fit.agreement.Quality() > 1.5 * look_alikes_[fit.view] + 0.2;
+}
+
+Gaussian Confidence::Where(const Fit& fit, double widest_sigma, double widest_yaw_rad) const {
   // A fit that much of the frame contradicts may have been pulled aside, by a shadow or a box that moved.
   const Agreement& cells = fit.agreement;
   const double doubt = (cells.contradicted + 1) / (cells.explained + cells.contradicted + 2);
   Gaussian where = fit.alignment.measured;
   const double most = std::max(calibration_.covariance_scale,
-                               std::pow(widest_sigma / LargestPositionSigma(where.covariance), 2));
+                               std::pow(std::min(widest_sigma / LargestPositionSigma(where.covariance),
+                                                 widest_yaw_rad / std::sqrt(where.covariance[8])),
+                                        2));
   const double scale =
-      std::min(most, calibration_.covariance_scale * std::exp(14.0 * std::pow(std::min(doubt, 0.7), 2)));
+      std::min(most, calibration_.covariance_scale * std::exp(18.0 * (std::clamp(doubt, 0.06, 0.4) - 0.06)));
   for (double& value : where.covariance) value *= scale;
   where.covariance =
       Sum(where.covariance, DiagonalCovariance(calibration_.position_floor, calibration_.yaw_floor_rad));

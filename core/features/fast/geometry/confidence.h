@@ -45,8 +45,12 @@ class Confidence {
   Calibration::Features FeaturesOf(const Fit& fit) const;
   double Score(const Fit& fit) const;
 
-  /// The eye's pose with its real uncertainty. Doubt about the fit widens it, but not past `widest_sigma`.
-  Gaussian Where(const Fit& fit, double widest_sigma = 1e9) const;
+  /// Whether a fit is so far beyond what its look-alikes reach that no rival is worth looking for.
+  bool Settles(const Fit& fit) const;
+
+  /// The eye's pose with its real uncertainty. Doubt about the fit widens it, but not past the given
+  /// deviations.
+  Gaussian Where(const Fit& fit, double widest_sigma = 1e9, double widest_yaw_rad = kPi) const;
 
  private:
   Calibration calibration_;

@@ -12,7 +12,7 @@ namespace {
 /// A fit's score is its log odds as the best of a whole map. The same fit at a pose that was predicted has
 /// had far fewer chances to arise by luck, and is worth this much more. It is less than the log of the
 /// number of poses, because a wrong pose that fitted one frame tends to fit the next.
-const double kPredictedBonus = 4.0;
+const double kPredictedBonus = 6.5;
 /// In a search, the mean ratio of the poses that it did not list: how often it misses the right one.
 constexpr double kSearchMisses = 0.4;
 
@@ -35,15 +35,15 @@ class GeometricEvidence : public Evidence {
     Matches result{.rest_log_ratio = std::log(kSearchMisses)};
     // With this share, the posterior of a first frame is the one that training calibrated.
     const double share = (kSearchMisses + 1.0 / 9) * std::exp(-kPredictedBonus);
-    for (const Fit& fit : matcher_.Search()) {
+    for (const Fit& fit : matcher_.Search(std::bind_front(&Confidence::Settles, &site_.confidence))) {
       // The score is already the odds of being within the tolerance, so doubt must not count a second time.
-      result.matches.push_back(ToMatch(fit, share, 0.3 * site_.tolerance));
+      result.matches.push_back(ToMatch(fit, share, 0.3 * site_.tolerance, 0.3 * kHeadingToleranceRad));
     }
     std::ranges::sort(result.matches, std::greater(), &Match::log_ratio);
     if (result.matches.size() >= 3) {
       // Two alike is a pair. Three suggests a row of them, of which a search finds only a few.
       result.overflow =
-          std::min(0.8, 0.5 * std::exp(result.matches[2].log_ratio - result.matches[0].log_ratio));
+          std::min(0.8, 0.3 * std::exp(result.matches[2].log_ratio - result.matches[0].log_ratio));
     }
     return result;
   }
@@ -63,7 +63,7 @@ class GeometricEvidence : public Evidence {
         std::min(1.0, (1 - cells.uncovered_share) / 0.4) *
         std::min(1.0, site_.scene.reach() / (6 * position_sigma)) * std::min(1.0, 0.2 / yaw_sigma);
     const double missed = std::pow(0.1, testable);
-    Match match = ToMatch(*fit, 1 - missed, site_.scene.reach());
+    Match match = ToMatch(*fit, 1 - missed, site_.scene.reach(), kPi);
     // Odometry slips now and then, so a fit that is far from the prediction is unlikely but not ruled out.
     const double surprise = Whitener(Sum(covariance, match.covariance)).SquaredDistance(pose, match.pose);
     match.log_ratio -= 3.0 * std::log1p(std::max(0.0, surprise - 6) / 6);
@@ -71,8 +71,9 @@ class GeometricEvidence : public Evidence {
   }
 
  private:
-  Match ToMatch(const Fit& fit, double share, double widest_sigma) const {
-    const Gaussian robot = Compose(site_.confidence.Where(fit, widest_sigma), robot_from_eye_.Inverse());
+  Match ToMatch(const Fit& fit, double share, double widest_sigma, double widest_yaw_rad) const {
+    const Gaussian robot =
+        Compose(site_.confidence.Where(fit, widest_sigma, widest_yaw_rad), robot_from_eye_.Inverse());
     return {robot.pose, robot.covariance, fit.view, share, site_.confidence.Score(fit) + kPredictedBonus};
   }
 
@@ -104,8 +105,8 @@ class GeometricMethod : public Method {
                .has_geometry = true,
                .max_hypotheses = 8,
                .field_of_view_rad = site_.scene.shape().WidthRad(),
-               .look_alike_margin = 1.0,
-               .selection_bias = 3.0};
+               .look_alike_margin = 0.7,
+               .selection_bias = 3.7};
   }
 
   const MethodTraits& traits() const override { return traits_; }

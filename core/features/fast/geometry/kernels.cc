@@ -4,42 +4,14 @@
 #define HWY_TARGET_INCLUDE "core/features/fast/geometry/kernels.cc"
 #include <hwy/foreach_target.h>
 
-#include "core/image/vector-inl.h"
+#include "core/features/fast/geometry/projection-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace bearings::HWY_NAMESPACE {
 namespace {
 
 /// Slopes are smaller than values in a smooth image. This weight on their squares evens that out.
-constexpr float kSlopeWeight = 2;
-
-/// Some points of a cloud as an eye sees them.
-struct Projected {
-  Floats x, y, z, w;
-  Floats flat, range;  ///< The lengths of (x, y) and of (x, y, z).
-  Floats rise;         ///< 2 tan(elevation / 2).
-  Floats column, row;
-};
-
-HWY_INLINE Projected ProjectPoints(const Cloud& cloud, int first, const EyeFromCloud& eye,
-                                   const CanvasShape& shape) {
-  Projected p;
-  p.w = Load(&cloud.w[first]);
-  const Floats x = hn::NegMulAdd(p.w, All(eye.position[0]), Load(&cloud.x[first]));
-  const Floats y = hn::NegMulAdd(p.w, All(eye.position[1]), Load(&cloud.y[first]));
-  const Floats z = hn::NegMulAdd(p.w, All(eye.position[2]), Load(&cloud.z[first]));
-  const std::array<float, 9>& r = eye.rotation;
-  p.x = hn::MulAdd(All(r[0]), x, hn::MulAdd(All(r[1]), y, All(r[2]) * z));
-  p.y = hn::MulAdd(All(r[3]), x, hn::MulAdd(All(r[4]), y, All(r[5]) * z));
-  p.z = hn::MulAdd(All(r[6]), x, hn::MulAdd(All(r[7]), y, All(r[8]) * z));
-  const Floats flat_squared = hn::MulAdd(p.x, p.x, hn::MulAdd(p.y, p.y, All(1e-6F)));
-  p.flat = hn::Sqrt(flat_squared);
-  p.range = hn::Sqrt(hn::MulAdd(p.z, p.z, flat_squared));
-  p.rise = (p.z + p.z) / (p.range + p.flat);
-  p.column = hn::NegMulAdd(All(shape.pixels_per_rad), Atan2(p.y, p.x), All(shape.centre_column));
-  p.row = hn::NegMulAdd(All(shape.pixels_per_rad), p.rise, All(shape.horizon_row));
-  return p;
-}
+constexpr float kSlopeWeight = 3;
 
 /// The image's look where some points land.
 struct Sampled {
@@ -68,18 +40,19 @@ HWY_INLINE Sampled Sample(const ContrastImage& image, const Projected& p, int po
 NormalEquations Linearize(const Cloud& cloud, const Eye& eye, const Target& target) {
   constexpr int kUnknowns = NormalEquations::kUnknowns;
   // A point whose look is this far off has a quarter of the weight.
-  const float kOutlier = 1.2F * ContrastImage::kUnit;
+  const float kOutlier = 1.4F * ContrastImage::kUnit;
   const EyeFromCloud eye_from_cloud(eye, cloud);
   Floats hessian[kUnknowns][kUnknowns], gradient[kUnknowns];
   for (int i = 0; i < kUnknowns; ++i) {
     gradient[i] = All(0);
     for (int j = 0; j <= i; ++j) hessian[i][j] = All(0);
   }
-  for (int first = 0; first < cloud.count; first += kLanes) {
+  for (int first = 0; first < cloud.count(); first += kLanes) {
     const Projected p = ProjectPoints(cloud, first, eye_from_cloud, target.shape);
-    const Sampled image = Sample(target.image, p, cloud.count - first);
-    const Floats own_across = Load(&cloud.across[first]), own_down = Load(&cloud.down[first]);
-    const Floats residual = image.value - Load(&cloud.value[first]);
+    const Sampled image = Sample(target.image, p, cloud.count() - first);
+    const Floats own_across = Load(cloud[Cloud::kAcross] + first),
+                 own_down = Load(cloud[Cloud::kDown] + first);
+    const Floats residual = image.value - Load(cloud[Cloud::kValue] + first);
     const Floats off_across = image.across - own_across, off_down = image.down - own_down;
     const Floats off =
         hn::MulAdd(All(kSlopeWeight), off_across * off_across + off_down * off_down, residual * residual);
@@ -119,9 +92,9 @@ void Compare(const Cloud& cloud, const Eye& eye, const Target& target, Compariso
     values->resize(cloud.padded_count());
   for (int first = 0; first < cloud.padded_count(); first += kLanes) {
     const Projected p = ProjectPoints(cloud, first, eye_from_cloud, target.shape);
-    const Sampled image = Sample(target.image, p, cloud.count - first);
-    const Floats value = Load(&cloud.value[first]), across = Load(&cloud.across[first]),
-                 down = Load(&cloud.down[first]);
+    const Sampled image = Sample(target.image, p, cloud.count() - first);
+    const Floats value = Load(cloud[Cloud::kValue] + first), across = Load(cloud[Cloud::kAcross] + first),
+                 down = Load(cloud[Cloud::kDown] + first);
     const Floats product =
         hn::MulAdd(All(kSlopeWeight), across * image.across + down * image.down, value * image.value);
     const Floats slopes =
@@ -134,48 +107,45 @@ void Compare(const Cloud& cloud, const Eye& eye, const Target& target, Compariso
   }
 }
 
-float MeanColumn(const Cloud& cloud, const EyeFromCloud& eye, const CanvasShape& shape) {
-  Floats sum = All(0);
-  for (int first = 0; first < cloud.count; first += kLanes) {
-    sum += hn::IfThenElseZero(hn::Iota(kFloat, first) < All(cloud.count),
-                              ProjectPoints(cloud, first, eye, shape).column);
-  }
-  return Total(sum) / std::max(1, cloud.count);
-}
+void UnpackPoints(std::span<const Point> points, const CanvasShape& shape, const Eye& eye, Cloud& cloud) {
+  static_assert(sizeof(Point) == 8 && offsetof(Point, inverse_range) == 2 && offsetof(Point, row) == 4);
+  const std::array<float, 9> r = eye.Rotation();
+  const Floats east = All(eye.pose.x - cloud.origin().x), north = All(eye.pose.y - cloud.origin().y);
+  const int count = static_cast<int>(points.size());
+  for (int first = 0; first < count; first += kLanes) {
+    Point last[kLanes];
+    const Point* from = &points[first];
+    if (first + kLanes > count) from = std::copy(from, from + count - first, last) - (count - first);
+    Ints low, high;
+    hn::LoadInterleaved2(kInt, reinterpret_cast<const int32_t*>(from), low, high);
+    const Floats column = hn::ConvertTo(kFloat, low & hn::Set(kInt, 0xFFFF));
+    const Floats w = hn::ConvertTo(kFloat, hn::ShiftRight<16>(low) & hn::Set(kInt, 0xFFFF)) *
+                     All(Point::kInverseRangeUnit);
+    const Floats row = hn::ConvertTo(kFloat, high & hn::Set(kInt, 0xFF));
 
-TurnScores ScoreTurns(const Cloud& cloud, const std::vector<int32_t>& planes, const EyeFromCloud& eye,
-                      const SlopeResponses& responses, float mean_column) {
-  constexpr int kTurns = SlopeResponses::kTurns, kMostPoints = 256;
-  const CanvasShape& shape = responses.shape;
-  HWY_ALIGN float columns[kMostPoints];
-  HWY_ALIGN int32_t offsets[kMostPoints];
-  Floats column_sum = All(0);
-  for (int first = 0; first < cloud.count; first += kLanes) {
-    const Projected p = ProjectPoints(cloud, first, eye, shape);
-    column_sum += hn::IfThenElseZero(hn::Iota(kFloat, first) < All(cloud.count), p.column);
-    Store(p.column, columns + first);
-    const Ints row = hn::NearestInt(Clamp(p.row + All(1), 0, shape.height + 1));
-    hn::StoreU(hn::LoadU(kInt, &planes[first]) + row * hn::Set(kInt, responses.stride), kInt,
-               offsets + first);
+    // The tangents of half the azimuth and half the elevation give their sines and cosines without a series.
+    // Near ±180° the first is too large, so it comes from Lambert's fraction as a ratio, s / c.
+    const Floats a = Clamp((All(shape.centre_column - 0.5F) - column) * All(0.5F / shape.pixels_per_rad), -2,
+                           2),
+                 a2 = a * a;
+    const Floats s = a * hn::MulAdd(a2, a2 - All(105), All(945));
+    const Floats c = hn::MulAdd(a2, hn::MulSub(a2, All(15), All(420)), All(945));
+    const Floats t = (All(shape.horizon_row - 0.5F) - row) * All(0.5F / shape.pixels_per_rad);
+    const Floats per_length = All(1) / hn::MulAdd(t, t, All(1)), z = (t + t) * per_length;
+    const Floats flat = hn::NegMulAdd(t, t, All(1)) * per_length / hn::MulAdd(s, s, c * c);
+    const Floats x = flat * hn::MulSub(c, c, s * s), y = flat * (s + s) * c;
+
+    const int at = cloud.count() + first;
+    Store(hn::MulAdd(All(r[0]), x, hn::MulAdd(All(r[1]), y, hn::MulAdd(All(r[2]), z, w * east))),
+          cloud[Cloud::kX] + at);
+    Store(hn::MulAdd(All(r[3]), x, hn::MulAdd(All(r[4]), y, hn::MulAdd(All(r[5]), z, w * north))),
+          cloud[Cloud::kY] + at);
+    Store(hn::MulAdd(All(r[6]), x, hn::MulAdd(All(r[7]), y, All(r[8]) * z)), cloud[Cloud::kZ] + at);
+    Store(w, cloud[Cloud::kW] + at);
+    Store(SignedByte<1>(high), cloud[Cloud::kValue] + at);
+    Store(SignedByte<2>(high), cloud[Cloud::kAcross] + at);
+    Store(SignedByte<3>(high), cloud[Cloud::kDown] + at);
   }
-  TurnScores scores;
-  // A step looks like a turn only to a camera that does not see all round.
-  const float drift = shape.wraps ? 0 : mean_column - Total(column_sum) / cloud.count;
-  scores.first_shift = static_cast<int>(std::lround(drift)) - kTurns / 2;
-  for (int first = 0; first < cloud.count; first += kLanes) {
-    const Floats column =
-        Clamp(Load(columns + first) + All(scores.first_shift + kTurns), 0, shape.width + kTurns);
-    hn::StoreU(hn::LoadU(kInt, offsets + first) + hn::NearestInt(column), kInt, offsets + first);
-  }
-  const hn::CappedTag<int16_t, kTurns> wide;
-  const hn::Rebind<int8_t, decltype(wide)> narrow;
-  for (size_t turn = 0; turn < kTurns; turn += hn::Lanes(wide)) {
-    auto sum = hn::Zero(wide);
-    const int8_t* values = responses.values.data() + turn;
-    for (int i = 0; i < cloud.count; ++i) sum += hn::PromoteTo(wide, hn::LoadU(narrow, values + offsets[i]));
-    hn::StoreU(sum, wide, &scores.sums[turn]);
-  }
-  return scores;
 }
 
 }  // namespace bearings::HWY_NAMESPACE
@@ -186,8 +156,7 @@ namespace bearings {
 
 HWY_EXPORT(Linearize);
 HWY_EXPORT(Compare);
-HWY_EXPORT(MeanColumn);
-HWY_EXPORT(ScoreTurns);
+HWY_EXPORT(UnpackPoints);
 
 NormalEquations Linearize(const Cloud& cloud, const Eye& eye, const Target& target) {
   return HWY_DYNAMIC_DISPATCH(Linearize)(cloud, eye, target);
@@ -197,13 +166,8 @@ void Compare(const Cloud& cloud, const Eye& eye, const Target& target, Compariso
   HWY_DYNAMIC_DISPATCH(Compare)(cloud, eye, target, out);
 }
 
-float MeanColumn(const Cloud& cloud, const EyeFromCloud& eye, const CanvasShape& shape) {
-  return HWY_DYNAMIC_DISPATCH(MeanColumn)(cloud, eye, shape);
-}
-
-TurnScores ScoreTurns(const Cloud& cloud, const std::vector<int32_t>& planes, const EyeFromCloud& eye,
-                      const SlopeResponses& responses, float mean_column) {
-  return HWY_DYNAMIC_DISPATCH(ScoreTurns)(cloud, planes, eye, responses, mean_column);
+void UnpackPoints(std::span<const Point> points, const CanvasShape& shape, const Eye& eye, Cloud& cloud) {
+  HWY_DYNAMIC_DISPATCH(UnpackPoints)(points, shape, eye, cloud);
 }
 
 }  // namespace bearings

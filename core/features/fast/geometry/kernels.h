@@ -38,29 +38,7 @@ struct Comparison {
 
 void Compare(const Cloud& cloud, const Eye& eye, const Target& target, Comparison& out);
 
-/// For each of 8 directions of slope, how well each pixel agrees with it. Rows are padded so that
-/// kTurns bytes can be read from any column.
-struct SlopeResponses {
-  static constexpr int kDirections = 8, kTurns = 16;
-
-  CanvasShape shape;
-  int stride = 0;
-  std::vector<int8_t> values;  ///< At [(direction * (height + 2) + row + 1) * stride + column + kTurns].
-};
-
-/// The sums of the responses under a cloud of at most 256 points, for an eye that has turned by each of
-/// kTurns whole pixels.
-struct TurnScores {
-  std::array<int16_t, SlopeResponses::kTurns> sums{};
-  int first_shift = 0;  ///< sums[i] is for the points moved right by first_shift + i columns.
-};
-
-/// `planes` has, for each point, where its direction's responses start. The turns tried are those that
-/// keep the points' mean column near `mean_column`, since a step aside looks much like a turn.
-TurnScores ScoreTurns(const Cloud& cloud, const std::vector<int32_t>& planes, const EyeFromCloud& eye,
-                      const SlopeResponses& responses, float mean_column);
-
-/// The mean column at which a cloud's points land.
-float MeanColumn(const Cloud& cloud, const EyeFromCloud& eye, const CanvasShape& shape);
+/// Writes points after the last of a cloud, which must have room for them. Cloud::Append calls it.
+void UnpackPoints(std::span<const Point> points, const CanvasShape& shape, const Eye& eye, Cloud& cloud);
 
 }  // namespace bearings

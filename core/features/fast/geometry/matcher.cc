@@ -52,46 +52,68 @@ std::optional<Fit> Matcher::Refine(const Eye& start, int first_level, int views_
   return fit;
 }
 
-std::vector<Fit> Matcher::Search() {
-  const size_t kScanned = 20, kRoughlyAligned = 10, kRefined = 5;
-  const double unit = scene_.reach() / 2.2;
-  const auto guess = [&](const Candidate& candidate) {
-    return scene_.eye(candidate.view).pose * Pose2{.yaw = candidate.turn_rad};
-  };
-  std::vector<Candidate> candidates = index_.Find(frame_, 3 * kScanned, [&](int view) {
-    return scene_.Points(view, Scanner::kLevel).size() >= 6 && (!allowed_ || allowed_(view));
-  });
-  KeepDistinct(candidates, kScanned, 0.4 * unit, guess);
+Pose2 Matcher::Guess(const Candidate& candidate) const {
+  return scene_.eye(candidate.view).pose * Pose2{.yaw = candidate.turn_rad};
+}
 
-  struct Rough {
-    int view;
-    Eye eye;
-    double score;
-  };
-  const auto pose_of = [](const Rough& rough) { return rough.eye.pose; };
-  std::vector<Rough> roughs;
+void Matcher::Scan(std::span<const Candidate> candidates, std::vector<Rough>& roughs) {
   for (const Candidate& candidate : candidates) {
-    const auto [eye, score] = scanner().Scan(scene_.Gather({&candidate.view, 1}, Scanner::kLevel),
-                                             {.pose = guess(candidate), .height = height_}, 0.7 * unit);
+    const auto [eye, score] =
+        scanner().Scan(scene_.Gather({&candidate.view, 1}, Scanner::kLevel),
+                       {.pose = Guess(candidate), .height = height_}, 0.32 * scene_.reach());
     roughs.push_back({candidate.view, eye, score + 3.0 * candidate.similarity});
   }
   std::ranges::sort(roughs, std::greater(), &Rough::score);
-  KeepDistinct(roughs, kRoughlyAligned, 0.15 * unit, pose_of);
+}
 
-  for (Rough& rough : roughs) {
-    Cloud cloud;
-    for (const int level : {2, 1}) {
-      cloud = scene_.Gather({&rough.view, 1}, level);
-      rough.eye = Align(cloud, level, frame_, rough.eye, 6).eye;
-    }
-    rough.score = judge_.Rate(cloud, 1, frame_, rough.eye).Quality();
+void Matcher::AlignRoughly(Rough& rough) {
+  Cloud cloud;
+  for (const int level : {2, 1}) {
+    cloud = scene_.Gather({&rough.view, 1}, level);
+    rough.eye = Align(cloud, level, frame_, rough.eye, 6).eye;
   }
-  std::ranges::sort(roughs, std::greater(), &Rough::score);
+  rough.quality = judge_.Rate(cloud, 1, frame_, rough.eye).Quality();
+}
+
+std::vector<Fit> Matcher::Search(const std::function<bool(const Fit&)>& settled) {
+  // Each stage costs several times the one before, and passes on about half.
+  const size_t kScannedFirst = 3, kScanned = 24, kRoughlyAligned = 12, kRefined = 5;
+  const int kViewsJudged = 4;
+  const double unit = scene_.reach() / 2.2;
+  std::vector<Candidate> candidates = index_.Find(frame_, 3 * kScanned, [&](int view) {
+    return scene_.Points(view, Scanner::kLevel).size() >= 6 && (!allowed_ || allowed_(view));
+  });
+  KeepDistinct(candidates, kScanned, 0.4 * unit,
+               [&](const Candidate& candidate) { return Guess(candidate); });
+  if (candidates.empty()) return {};
+
+  std::vector<Rough> roughs;
+  const size_t first = std::min(kScannedFirst, candidates.size());
+  Scan(std::span(candidates).first(first), roughs);
+  Rough& likeliest = roughs.front();
+  AlignRoughly(likeliest);
+  std::vector<Fit> fits;
+  const auto refine = [&](const Eye& eye) {
+    if (std::optional<Fit> fit = Refine(eye, 1, kViewsJudged)) fits.push_back(*std::move(fit));
+  };
+  std::optional<Pose2> refined;
+  if (settled && likeliest.quality > 0.3) {
+    refine(likeliest.eye);
+    if (!fits.empty() && settled(fits.front())) return fits;
+    refined = likeliest.eye.pose;
+  }
+
+  const auto pose_of = [](const Rough& rough) { return rough.eye.pose; };
+  Scan(std::span(candidates).subspan(first), roughs);
+  KeepDistinct(roughs, kRoughlyAligned, 0.15 * unit, pose_of);
+  for (Rough& rough : roughs) {
+    if (rough.quality < 0) AlignRoughly(rough);
+  }
+  std::ranges::sort(roughs, std::greater(), &Rough::quality);
   KeepDistinct(roughs, kRefined, 0.25 * unit, pose_of);
 
-  std::vector<Fit> fits;
   for (const Rough& rough : roughs) {
-    if (const std::optional<Fit> fit = Refine(rough.eye, 1, 4)) fits.push_back(*fit);
+    if (rough.eye.pose != refined) refine(rough.eye);
   }
   std::ranges::sort(fits, std::greater(), [](const Fit& fit) { return fit.agreement.Quality(); });
   KeepDistinct(fits, kRefined, 0.4 * unit, [](const Fit& fit) { return fit.alignment.eye.pose; });
@@ -118,7 +140,7 @@ std::optional<Fit> Matcher::Track(const Gaussian& predicted, double covariance_s
   }
   Gaussian prior = predicted;
   for (double& value : prior.covariance) value *= 1.0 / covariance_scale;
-  return Refine(eye, blur > 2.0 ? 2 : 1, 2, prior);
+  return Refine(eye, blur > 3.5 ? 2 : 1, 2, prior);
 }
 
 }  // namespace bearings

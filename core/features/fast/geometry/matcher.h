@@ -30,14 +30,26 @@ class Matcher {
   void Restrict(ViewFilter allowed) { allowed_ = std::move(allowed); }
 
   /// Distinct poses from the whole map: it retrieves views, scans around each, and aligns the best.
-  std::vector<Fit> Search();
+  /// It stops early if one of the first few fits is `settled`.
+  std::vector<Fit> Search(const std::function<bool(const Fit&)>& settled = {});
 
   /// The pose near a predicted eye; nothing if no view shows what it would see.
   /// `covariance_scale` is how much larger real errors are than an Alignment says.
   std::optional<Fit> Track(const Gaussian& eye, double covariance_scale);
 
  private:
+  /// A pose on its way to becoming a fit.
+  struct Rough {
+    int view;
+    Eye eye;
+    double score;
+    double quality = -1;  ///< Once it has been aligned.
+  };
+
   const Scanner& scanner();
+  Pose2 Guess(const Candidate& candidate) const;
+  void Scan(std::span<const Candidate> candidates, std::vector<Rough>& roughs);
+  void AlignRoughly(Rough& rough);
   std::optional<Fit> Refine(const Eye& start, int first_level, int views_judged,
                             const std::optional<Gaussian>& prior = std::nullopt);
 

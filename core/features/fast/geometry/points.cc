@@ -42,8 +42,7 @@ std::vector<Spot> SteepSpots(const ContrastImage& image, int count) {
 /// Scores ranges for a level's spots against the neighbours.
 class Trial {
  public:
-  Trial(const Rays& rays, Witness& view, std::span<Witness> neighbours, int level,
-        const std::vector<Spot>& spots)
+  Trial(Witness& view, std::span<Witness> neighbours, int level, const std::vector<Spot>& spots)
       : neighbours_(neighbours), level_(level), count_(spots.size()) {
     const ContrastImage& image = view.frame.Contrast(level);
     std::vector<Point> points;
@@ -54,12 +53,12 @@ class Trial {
         points.push_back({static_cast<uint16_t>(x), 0, static_cast<uint8_t>(y), Look::AtCorner(image, x, y)});
       }
     }
-    rays.Append(points, level, view.eye, cloud_);
+    cloud_.Append(points, view.frame.shape(level), view.eye);
   }
 
   std::vector<float> Rewards(const std::vector<float>& inverse_ranges) {
     for (size_t k = 0; k < kPattern.size(); ++k)
-      std::ranges::copy(inverse_ranges, cloud_.w.begin() + k * count_);
+      std::ranges::copy(inverse_ranges, cloud_[Cloud::kW] + k * count_);
     std::vector<float> rewards(count_);
     for (Witness& neighbour : neighbours_) {
       Compare(cloud_, neighbour.eye, {neighbour.frame.Contrast(level_), neighbour.frame.shape(level_)},
@@ -118,14 +117,13 @@ void FindRanges(Trial& trial, const DepthMap& depths, int level, std::vector<Spo
 
 }  // namespace
 
-ViewPoints ChoosePoints(const Rays& rays, Witness& view, std::span<Witness> neighbours,
-                        const DepthMap& depths) {
+ViewPoints ChoosePoints(Witness& view, std::span<Witness> neighbours, const DepthMap& depths) {
   // About what one neighbour gives if it agrees well.
   const float least_reward = 0.4F + 0.05F * neighbours.size();
   ViewPoints chosen;
   for (int level = 0; level < kLevels; ++level) {
     std::vector<Spot> spots = SteepSpots(view.frame.Contrast(level), kMostPoints[level]);
-    Trial trial(rays, view, neighbours, level, spots);
+    Trial trial(view, neighbours, level, spots);
     FindRanges(trial, depths, level, spots);
     std::erase_if(spots, [&](const Spot& spot) { return spot.reward < least_reward; });
     std::ranges::stable_sort(spots, std::greater(), [](const Spot& spot) {

@@ -8,7 +8,6 @@ namespace bearings {
 
 /// Picks a view's points at each level: steep spots spread over the image, whose range is refined from
 /// the depth map and which the neighbours confirm.
-ViewPoints ChoosePoints(const Rays& rays, Witness& view, std::span<Witness> neighbours,
-                        const DepthMap& depths);
+ViewPoints ChoosePoints(Witness& view, std::span<Witness> neighbours, const DepthMap& depths);
 
 }  // namespace bearings

@@ -21,7 +21,7 @@ class Reconstructor {
  public:
   Reconstructor(const Map& map, const Canvas& canvas, std::span<const GreyImage> images,
                 const TrainListener& listener)
-      : map_(map), canvas_(canvas), images_(images), listener_(listener), rays_(canvas.shape()) {
+      : map_(map), canvas_(canvas), images_(images), listener_(listener) {
     const Pose2 robot_from_eye = EyeOnRobot(map.info().surveys.front().camera);
     for (const View& view : map.views()) result_.eyes.push_back({view.pose * robot_from_eye});
     result_.points.resize(images.size());
@@ -40,9 +40,10 @@ class Reconstructor {
     ParallelFor(samples, [&](int sample) {
       const int view = static_cast<int>(int64_t{sample} * map_.view_count() / samples);
       Cloud cloud;
-      rays_.Append(PointsOf(view)[0], 0, result_.eyes[view], cloud);
-      for (int i = 0; i < cloud.count; ++i) {
-        if (cloud.z[i] < -0.15F && cloud.w[i] > 0) drops[sample].push_back(-cloud.z[i] / cloud.w[i]);
+      cloud.Append(PointsOf(view)[0], canvas_.shape(), result_.eyes[view]);
+      for (int i = 0; i < cloud.count(); ++i) {
+        const float z = cloud[Cloud::kZ][i], w = cloud[Cloud::kW][i];
+        if (z < -0.15F && w > 0) drops[sample].push_back(-z / w);
       }
     });
     std::vector<double> all;
@@ -111,7 +112,7 @@ class Reconstructor {
     std::vector<Witness> others;
     for (const int other : neighbours_[view])
       others.push_back({result_.eyes[other], {canvas_, images_[other]}});
-    return ChoosePoints(rays_, own, others, SweepDepths(rays_, own, others, options_));
+    return ChoosePoints(own, others, SweepDepths(own, others, options_));
   }
 
   std::optional<Correction> Ask(int view, size_t half, Pyramid& frame) const {
@@ -123,7 +124,7 @@ class Reconstructor {
       for (size_t i = 0; i < neighbours_[view].size(); ++i) {
         const int other = neighbours_[view][i];
         if ((i + 1) / 2 % 2 == half)
-          rays_.Append(result_.points[other][level], level, result_.eyes[other], cloud);
+          cloud.Append(result_.points[other][level], frame.shape(level), result_.eyes[other]);
       }
       eye = Align(cloud, level, frame, eye, 6).eye;
     }
@@ -137,7 +138,6 @@ class Reconstructor {
   const Canvas& canvas_;
   std::span<const GreyImage> images_;
   const TrainListener& listener_;
-  Rays rays_;
   DepthOptions options_;
   std::vector<std::vector<int>> neighbours_;
   Reconstruction result_;

@@ -2,55 +2,131 @@
 
 #include <algorithm>
 
-#include "core/map/median.h"
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/features/fast/geometry/scan.cc"
+#include <hwy/foreach_target.h>
 
-namespace bearings {
+#include "core/features/fast/geometry/projection-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace bearings::HWY_NAMESPACE {
 namespace {
 
 constexpr int kDirections = SlopeResponses::kDirections, kTurns = SlopeResponses::kTurns;
-constexpr float kDiagonal = std::numbers::sqrt2_v<float> / 2;
-constexpr std::array<float, kDirections> kCosines = {1,  kDiagonal,  0, -kDiagonal,
-                                                     -1, -kDiagonal, 0, kDiagonal};
+constexpr int kMostVoters = 256;
 constexpr float kFullResponse = 100;
 
-float Along(int direction, float across, float down) {
-  return kCosines[direction] * across + kCosines[(direction + 6) % kDirections] * down;
-}
+/// The votes of one cloud, for any position of the eye.
+class Ballot {
+ public:
+  Ballot(const Cloud& cloud, const Eye& guess, const SlopeResponses& responses)
+      : cloud_(cloud),
+        count_(std::min(cloud.count(), kMostVoters)),
+        responses_(responses),
+        eye_(guess, cloud),
+        centre_(eye_.position) {
+    for (int first = 0; first < count_; first += kLanes) {
+      const Floats angle = Atan2(Load(cloud[Cloud::kDown] + first), Load(cloud[Cloud::kAcross] + first));
+      const Ints direction =
+          hn::NearestInt(angle * All(kDirections / (2 * kPi))) & hn::Set(kInt, kDirections - 1);
+      hn::StoreU(direction * hn::Set(kInt, (responses.shape.height + 2) * responses.stride), kInt,
+                 planes_ + first);
+    }
+    mean_column_ = Project();
+  }
 
-int DirectionOf(float across, float down) {
-  constexpr float kTangent = 0.41421F;  // Of 22.5°.
-  if (std::abs(down) < kTangent * std::abs(across)) return across > 0 ? 0 : 4;
-  if (std::abs(across) < kTangent * std::abs(down)) return down > 0 ? 2 : 6;
-  return down > 0 ? (across > 0 ? 1 : 3) : (across > 0 ? 7 : 5);
-}
+  struct Tally {
+    int votes = 0;
+    int turn_pixels = 0;
+  };
+
+  /// The best of kTurns turns for an eye that has stepped from the guess. They are those that keep the
+  /// points where they were on average, since a step aside looks much like a turn.
+  Tally Count(double east, double north) {
+    eye_.position = {static_cast<float>(centre_[0] + east), static_cast<float>(centre_[1] + north),
+                     centre_[2]};
+    const float drift = mean_column_ - Project();
+    const int first_turn =
+        (responses_.shape.wraps ? 0 : static_cast<int>(std::nearbyint(drift))) - kTurns / 2;
+    for (int first = 0; first < count_; first += kLanes) {
+      const Floats column =
+          Clamp(Load(columns_ + first) + All(first_turn + kTurns), 0, responses_.shape.width + kTurns);
+      hn::StoreU(hn::LoadU(kInt, offsets_ + first) + hn::NearestInt(column), kInt, offsets_ + first);
+    }
+    const hn::CappedTag<int16_t, kTurns> wide;
+    const hn::Rebind<int8_t, decltype(wide)> narrow;
+    int16_t sums[kTurns];
+    for (size_t turn = 0; turn < kTurns; turn += hn::Lanes(wide)) {
+      auto even = hn::Zero(wide), odd = hn::Zero(wide);
+      const int8_t* values = responses_.values.data() + turn;
+      for (int i = 0; i + 1 < count_; i += 2) {
+        even += hn::PromoteTo(wide, hn::LoadU(narrow, values + offsets_[i]));
+        odd += hn::PromoteTo(wide, hn::LoadU(narrow, values + offsets_[i + 1]));
+      }
+      hn::StoreU(even + odd, wide, sums + turn);
+    }
+    int best = 0;
+    for (int turn = 0; turn < kTurns; ++turn) best = std::max(best, sums[turn] * kTurns + turn);
+    return {best / kTurns, first_turn + best % kTurns};
+  }
+
+ private:
+  /// Finds each point's column and row, and returns the mean column.
+  float Project() {
+    Floats sum = All(0);
+    for (int first = 0; first < count_; first += kLanes) {
+      const Projected p = ProjectPoints(cloud_, first, eye_, responses_.shape);
+      sum += hn::IfThenElseZero(hn::Iota(kFloat, 0) < All(count_ - first), p.column);
+      Store(p.column, columns_ + first);
+      const Ints row = hn::NearestInt(Clamp(p.row + All(1), 0, responses_.shape.height + 1));
+      hn::StoreU(hn::LoadU(kInt, planes_ + first) + row * hn::Set(kInt, responses_.stride), kInt,
+                 offsets_ + first);
+    }
+    return Total(sum) / count_;
+  }
+
+  const Cloud& cloud_;
+  int count_;
+  const SlopeResponses& responses_;
+  EyeFromCloud eye_;
+  std::array<float, 3> centre_;
+  float mean_column_ = 0;
+  float columns_[kMostVoters];
+  int32_t planes_[kMostVoters], offsets_[kMostVoters];
+};
 
 }  // namespace
 
-Scanner::Scanner(Pyramid& frame) {
-  const ContrastImage& image = frame.Contrast(kLevel);
+void Respond(const ContrastImage& image, SlopeResponses& responses) {
+  // Above this steepness a slope counts in full. An edge that has turned from dark to light, as a window
+  // does at night, still counts for a part.
+  const float kClearSlope = 600.0F, kReversed = 0.35F;
   const auto [width, height] = image.size;
-  responses_.shape = frame.shape(kLevel);
-  responses_.shape.centre_column -= 0.5F;  // Looks are at the corners of pixels.
-  responses_.shape.horizon_row -= 0.5F;
-  const int stride = responses_.stride = width + 2 * kTurns;
-  responses_.values.resize(static_cast<size_t>(kDirections) * (height + 2) * stride);
-  std::vector<float> across(width), down(width);
+  std::vector<float> across(PaddedCount(width)), down(across.size());
   for (int y = 0; y < height; ++y) {
     for (int x = 0; x < width; ++x) {
       const Look look = Look::AtCorner(image, x, y);
-      // A clear slope counts as 1 however steep it is.
-      const float scale = 1 / std::sqrt(look.Steepness() + 600.0F);
-      across[x] = look.across * scale;
-      down[x] = look.down * scale;
+      across[x] = look.across;
+      down[x] = look.down;
     }
     for (int direction = 0; direction < kDirections; ++direction) {
+      constexpr float kHalf = std::numbers::sqrt2_v<float> / 2;
+      constexpr float kCosines[kDirections] = {1, kHalf, 0, -kHalf, -1, -kHalf, 0, kHalf};
       int8_t* row =
-          &responses_.values[(static_cast<size_t>(direction) * (height + 2) + y + 1) * stride + kTurns];
-      for (int x = 0; x < width; ++x) {
-        const float cosine = Along(direction, across[x], down[x]);
-        row[x] = static_cast<int8_t>(kFullResponse * cosine * std::abs(cosine) * (cosine > 0 ? 1 : -0.35F));
+          &responses
+               .values[(static_cast<size_t>(direction) * (height + 2) + y + 1) * responses.stride + kTurns];
+      for (int x = 0; x < width; x += kLanes) {
+        const Floats a = Load(&across[x]), d = Load(&down[x]);
+        const Floats along =
+            hn::MulAdd(a, All(kCosines[direction]), d * All(kCosines[(direction + 6) % kDirections]));
+        const Floats full =
+            hn::IfThenElse(along > All(0), All(kFullResponse), All(kReversed * kFullResponse));
+        const hn::Rebind<int8_t, IntTag> bytes;
+        hn::StoreU(
+            hn::DemoteTo(bytes, hn::NearestInt(full * along * along / (a * a + d * d + All(kClearSlope)))),
+            bytes, row + x);
       }
-      for (int i = 0; responses_.shape.wraps && i < kTurns; ++i) {
+      for (int i = 0; responses.shape.wraps && i < kTurns; ++i) {
         row[width + i] = row[i % width];
         row[-1 - i] = row[width - 1 - i % width];
       }
@@ -58,43 +134,64 @@ Scanner::Scanner(Pyramid& frame) {
   }
 }
 
-Scanner::Result Scanner::Scan(const Cloud& cloud, const Eye& guess, double radius) const {
-  Result best{guess, 0};
-  if (cloud.count == 0) return best;
-  const CanvasShape& shape = responses_.shape;
-  std::vector<int32_t> planes(cloud.padded_count());
-  for (int i = 0; i < cloud.count; ++i) {
-    planes[i] = DirectionOf(cloud.across[i], cloud.down[i]) * (shape.height + 2) * responses_.stride;
-  }
-  // A step moves the nearer points by about two pixels, most of which a turn makes up for.
-  const int kMostSteps = 4;
-  const double nearness = Quantile(std::vector(cloud.w.begin(), cloud.w.begin() + cloud.count), 0.7);
-  const double step = std::min(radius / 2, 2.2 / (shape.pixels_per_rad * nearness + 1e-9));
+Scanner::Result ScanPoses(const SlopeResponses& responses, const Cloud& cloud, const Eye& guess,
+                          double radius) {
+  if (cloud.count() == 0) return {guess, 0};
+  // A step moves a typical point by a pixel or two, most of which a turn makes up for.
+  const int kMostSteps = 3;
+  const double pixels_per_rad = responses.shape.pixels_per_rad;
+  Floats nearness = All(0);
+  for (int first = 0; first < cloud.count(); first += kLanes) nearness += Load(cloud[Cloud::kW] + first);
+  const double step = std::min(radius / 2, 2.5 * cloud.count() / (pixels_per_rad * Total(nearness) + 1e-9));
   const int steps = std::min<int>(kMostSteps, std::lround(radius / step));
 
-  EyeFromCloud eye(guess, cloud);
-  const std::array<float, 3> centre = eye.position;
-  const float mean_column = MeanColumn(cloud, eye, shape);
+  Ballot ballot(cloud, guess, responses);
+  Ballot::Tally best;
+  double best_east = 0, best_north = 0;
   const auto consider = [&](double east, double north) {
-    eye.position = {static_cast<float>(centre[0] + east), static_cast<float>(centre[1] + north), centre[2]};
-    const TurnScores scores = ScoreTurns(cloud, planes, eye, responses_, mean_column);
-    const auto* const top = std::ranges::max_element(scores.sums);
-    const double score = *top / (kFullResponse * std::sqrt(cloud.count + 20.0));
-    if (score <= best.score) return;
-    const double turn = (scores.first_shift + (top - scores.sums.begin())) / shape.pixels_per_rad;
-    best.eye.pose = {guess.pose.x + east, guess.pose.y + north, WrapAngle(guess.pose.yaw + turn)};
-    best.score = score;
+    if (const Ballot::Tally tally = ballot.Count(east, north); tally.votes > best.votes) {
+      best = tally;
+      best_east = east;
+      best_north = north;
+    }
   };
   for (int i = -steps; i <= steps; ++i) {
     for (int j = -steps; j <= steps; ++j) {
       if (i * i + j * j <= steps * (steps + 1)) consider(i * step, j * step);
     }
   }
-  const double east = best.eye.pose.x - guess.pose.x, north = best.eye.pose.y - guess.pose.y;
+  const double east = best_east, north = best_north;
   for (const double i : {-0.4, 0.4}) {
     for (const double j : {-0.4, 0.4}) consider(east + i * step, north + j * step);
   }
-  return best;
+  Scanner::Result result{guess, best.votes / (kFullResponse * std::sqrt(cloud.count() + 20.0))};
+  result.eye.pose = {guess.pose.x + best_east, guess.pose.y + best_north,
+                     WrapAngle(guess.pose.yaw + best.turn_pixels / pixels_per_rad)};
+  return result;
+}
+
+}  // namespace bearings::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace bearings {
+
+HWY_EXPORT(Respond);
+HWY_EXPORT(ScanPoses);
+
+Scanner::Scanner(Pyramid& frame) : responses_{frame.shape(kLevel)} {
+  CanvasShape& shape = responses_.shape;
+  shape.centre_column -= 0.5F;  // Looks are at the corners of pixels.
+  shape.horizon_row -= 0.5F;
+  responses_.stride = shape.width + 2 * SlopeResponses::kTurns;
+  responses_.values.resize(static_cast<size_t>(SlopeResponses::kDirections) * (shape.height + 2) *
+                           responses_.stride);
+  HWY_DYNAMIC_DISPATCH(Respond)(frame.Contrast(kLevel), responses_);
+}
+
+Scanner::Result Scanner::Scan(const Cloud& cloud, const Eye& guess, double radius) const {
+  return HWY_DYNAMIC_DISPATCH(ScanPoses)(responses_, cloud, guess, radius);
 }
 
 }  // namespace bearings
+#endif

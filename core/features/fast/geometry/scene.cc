@@ -7,43 +7,6 @@
 
 namespace bearings {
 
-Rays::Rays(const CanvasShape& shape) {
-  for (int level = 0; level < kLevels; ++level) {
-    const CanvasShape at = shape.AtLevel(level);
-    for (int column = 0; column < at.width; ++column) {
-      const Direction ray = at.DirectionAt(column + 0.5, at.horizon_row);
-      azimuths_[level].push_back({static_cast<float>(ray[0]), static_cast<float>(ray[1])});
-    }
-    for (int row = 0; row <= UINT8_MAX; ++row) {
-      const Direction ray = at.DirectionAt(at.centre_column, row + 0.5);
-      elevations_[level].push_back({static_cast<float>(ray[0]), static_cast<float>(ray[2])});
-    }
-  }
-}
-
-void Rays::Append(std::span<const Point> points, int level, const Eye& eye, Cloud& cloud) const {
-  if (cloud.count == 0) cloud.origin = eye.pose;
-  const int first = cloud.count;
-  cloud.Resize(first + static_cast<int>(points.size()));
-  const std::array<float, 9> r = eye.Rotation();
-  const auto east = static_cast<float>(eye.pose.x - cloud.origin.x),
-             north = static_cast<float>(eye.pose.y - cloud.origin.y);
-  const Angle *azimuths = azimuths_[level].data(), *elevations = elevations_[level].data();
-  for (int i = first; i < cloud.count; ++i) {
-    const Point point = points[i - first];
-    const Angle azimuth = azimuths[point.column], elevation = elevations[point.row];
-    const float x = elevation.cos * azimuth.cos, y = elevation.cos * azimuth.sin, z = elevation.sin;
-    const float w = point.inverse_range * Point::kInverseRangeUnit;
-    cloud.x[i] = r[0] * x + r[1] * y + r[2] * z + w * east;
-    cloud.y[i] = r[3] * x + r[4] * y + r[5] * z + w * north;
-    cloud.z[i] = r[6] * x + r[7] * y + r[8] * z;
-    cloud.w[i] = w;
-    cloud.value[i] = point.look.value;
-    cloud.across[i] = point.look.across;
-    cloud.down[i] = point.look.down;
-  }
-}
-
 void Scene::Store(std::vector<Eye> eyes, std::span<const ViewPoints> points, Sections& sections) {
   std::vector<uint32_t> starts = {0};
   for (const ViewPoints& view : points) {
@@ -76,12 +39,8 @@ absl::StatusOr<Scene> Scene::Open(const Sections& sections, const Map& map, cons
     }
     poses.push_back(eye.pose);
     for (int level = 0; level < kLevels; ++level) {
-      const std::span<const Point> points = scene.Points(view, level);
-      uint16_t last_column = 0;
-      for (const Point& point : points) last_column = std::max(last_column, point.column);
-      if (std::ssize(points) > kMostPoints[level] || last_column >= shape.width >> level) {
-        return Sections::Inconsistent("scene.points");
-      }
+      if (std::ssize(scene.Points(view, level)) > kMostPoints[level])
+        return Sections::Inconsistent("scene.starts");
     }
   }
   scene.reach_ = std::max(2.2, 2.0 * map.spacing());
@@ -140,7 +99,7 @@ std::vector<int> Scene::ViewsFor(const Pose2& eye, const CanvasShape& camera, in
 }
 
 void Scene::Gather(std::span<const int> views, int level, Cloud& added_to) const {
-  for (const int view : views) rays_.Append(Points(view, level), level, eyes_[view], added_to);
+  for (const int view : views) added_to.Append(Points(view, level), shape_.AtLevel(level), eyes_[view]);
 }
 
 }  // namespace bearings

@@ -24,21 +24,6 @@ using ViewPoints = std::array<std::vector<Point>, kLevels>;
 /// Whether a view may be used. An empty one allows all.
 using ViewFilter = std::function<bool(int view)>;
 
-/// Turns positions on the survey's canvas into directions.
-class Rays {
- public:
-  explicit Rays(const CanvasShape& shape);
-
-  /// Adds points that `eye` saw at a level to a cloud.
-  void Append(std::span<const Point> points, int level, const Eye& eye, Cloud& cloud) const;
-
- private:
-  struct Angle {
-    float cos, sin;
-  };
-  std::array<std::vector<Angle>, kLevels> azimuths_, elevations_;
-};
-
 /// The survey in three dimensions: where each view was taken, and points in it with their distances.
 /// Immutable.
 class Scene {
@@ -66,10 +51,9 @@ class Scene {
   void Gather(std::span<const int> views, int level, Cloud& added_to) const;
 
  private:
-  explicit Scene(const CanvasShape& shape) : shape_(shape), rays_(shape) {}
+  explicit Scene(const CanvasShape& shape) : shape_(shape) {}
 
   CanvasShape shape_;
-  Rays rays_;
   double reach_ = 0;
   std::shared_ptr<const Sections> sections_;
   std::span<const Eye> eyes_;

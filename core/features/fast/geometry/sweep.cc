@@ -80,7 +80,7 @@ void AddPaths(const Volume& rewards, int first, int stride, int count, Volume& t
 void FavourTheFloor(const Cloud& rays, const DepthOptions& options, Volume& rewards) {
   const float kOnFloor = 0.15F, kBelowFloor = 0.5F;
   for (size_t i = 0; i < rewards.size(); ++i) {
-    const float floor = -rays.z[i] / static_cast<float>(*options.floor_drop);
+    const float floor = -rays[Cloud::kZ][i] / static_cast<float>(*options.floor_drop);
     for (int k = 0; k < kRanges && InverseRange(k - 1.0F, options) < floor; ++k) {
       const float steps_below =
           (floor - InverseRange(k, options)) / (InverseRange(k + 1.0F, options) - InverseRange(k, options));
@@ -91,8 +91,7 @@ void FavourTheFloor(const Cloud& rays, const DepthOptions& options, Volume& rewa
 
 }  // namespace
 
-DepthMap SweepDepths(const Rays& rays, Witness& view, std::span<Witness> neighbours,
-                     const DepthOptions& options) {
+DepthMap SweepDepths(Witness& view, std::span<Witness> neighbours, const DepthOptions& options) {
   const ContrastImage& image = view.frame.Contrast(kLevel);
   const int width = image.size.width / 2, height = image.size.height / 2, count = width * height;
   std::vector<Point> points;
@@ -102,13 +101,13 @@ DepthMap SweepDepths(const Rays& rays, Witness& view, std::span<Witness> neighbo
     }
   }
   Cloud cloud;
-  rays.Append(points, kLevel, view.eye, cloud);
+  cloud.Append(points, view.frame.shape(kLevel), view.eye);
 
   Volume rewards(count);
   Comparison comparison;
   std::vector<float> scratch, slice(cloud.padded_count());
   for (int k = 0; k < kRanges; ++k) {
-    std::ranges::fill(cloud.w, InverseRange(k, options));
+    std::fill_n(cloud[Cloud::kW], count, InverseRange(k, options));
     std::ranges::fill(slice, 0.0F);
     for (Witness& neighbour : neighbours) {
       bearings::Compare(cloud, neighbour.eye,
@@ -151,9 +150,8 @@ namespace bearings {
 
 HWY_EXPORT(SweepDepths);
 
-DepthMap SweepDepths(const Rays& rays, Witness& view, std::span<Witness> neighbours,
-                     const DepthOptions& options) {
-  return HWY_DYNAMIC_DISPATCH(SweepDepths)(rays, view, neighbours, options);
+DepthMap SweepDepths(Witness& view, std::span<Witness> neighbours, const DepthOptions& options) {
+  return HWY_DYNAMIC_DISPATCH(SweepDepths)(view, neighbours, options);
 }
 
 }  // namespace bearings

@@ -30,7 +30,6 @@ struct DepthMap {
 
 /// Tries 64 ranges at each pixel against the neighbours, and picks those that agree with them and with
 /// the pixels around (semi-global matching, Hirschmüller 2008). About 2 ms with 8 neighbours.
-DepthMap SweepDepths(const Rays& rays, Witness& view, std::span<Witness> neighbours,
-                     const DepthOptions& options);
+DepthMap SweepDepths(Witness& view, std::span<Witness> neighbours, const DepthOptions& options);
 
 }  // namespace bearings

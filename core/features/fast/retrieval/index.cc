@@ -68,9 +68,10 @@ std::vector<Candidate> Index::Find(Pyramid& frame, size_t count,
 double Index::Difference(int view, int other) const {
   const int a = view * kCodesInView + 1, b = other * kCodesInView + 1;
   int product = 0;
-  for (int i = 0; i < kCodeSize; ++i) {
-    product += blocks_[a / kCodesInBlock].At(a % kCodesInBlock, i) *
-               blocks_[b / kCodesInBlock].At(b % kCodesInBlock, i);
+  const CodeBlock &first = blocks_[a / kCodesInBlock], &second = blocks_[b / kCodesInBlock];
+  for (int pair = 0; pair < kCodeSize / 2; ++pair) {
+    const int8_t *x = first.values[pair][a % kCodesInBlock], *y = second.values[pair][b % kCodesInBlock];
+    product += x[0] * y[0] + x[1] * y[1];
   }
   constexpr double kAlike = 0.7, kUnrelated = 0.3;  // Cosines.
   return std::clamp((kAlike - product / (kStoredLength * kStoredLength)) / (kAlike - kUnrelated), 0.0, 1.0);

@@ -64,6 +64,15 @@ void Project(std::span<const float> input, const float* basis, std::span<float, 
   }
 }
 
+void SubtractProjection(std::span<const float, kCodeSize> code, const float* basis, std::span<float> values) {
+  for (float& value : values) {
+    Floats sum = All(0);
+    for (int k = 0; k < kCodeSize; k += kLanes) sum = hn::MulAdd(Load(&code[k]), Load(basis + k), sum);
+    value -= Total(sum);
+    basis += kCodeSize;
+  }
+}
+
 void BestProducts(std::span<const CodeBlock> blocks, std::span<const QueryCode> queries, int32_t* best) {
   const int count = static_cast<int>(queries.size());
   for (const CodeBlock& block : blocks) {
@@ -84,7 +93,12 @@ HWY_AFTER_NAMESPACE();
 namespace bearings {
 
 HWY_EXPORT(Project);
+HWY_EXPORT(SubtractProjection);
 HWY_EXPORT(BestProducts);
+
+void SubtractProjection(std::span<const float, kCodeSize> code, const float* basis, std::span<float> values) {
+  HWY_DYNAMIC_DISPATCH(SubtractProjection)(code, basis, values);
+}
 
 void Project(std::span<const float> input, const float* basis, std::span<float, kCodeSize> out) {
   HWY_DYNAMIC_DISPATCH(Project)(input, basis, out);

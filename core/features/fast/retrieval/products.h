@@ -26,6 +26,9 @@ struct QueryCode {
 /// out = the sum of input[i] * basis[i], where `basis` has kCodeSize values for each input.
 void Project(std::span<const float> input, const float* basis, std::span<float, kCodeSize> out);
 
+/// The way back: from each values[i] it takes code . basis[i].
+void SubtractProjection(std::span<const float, kCodeSize> code, const float* basis, std::span<float> values);
+
 /// For each code, the largest of (its dot product with a query) * kMostQueries + (that query's index).
 void BestProducts(std::span<const CodeBlock> blocks, std::span<const QueryCode> queries, int32_t* best);
 

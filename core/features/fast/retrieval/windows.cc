@@ -13,7 +13,7 @@ int Windows::WidthFor(const CanvasShape& survey) {
 
 Windows::Windows(Pyramid& frame)
     : cells_(OrientationCells(frame.Grey(1), frame.canvas().seen(1),
-                              {frame.shape(0).width / kCellPixels, kRows}, 4, 8.0F)),
+                              {{frame.shape(0).width / kCellPixels, kRows}, kOrientations})),
       wraps_(frame.shape(0).wraps != 0) {
   cells_.Compress(0.2F);
 }

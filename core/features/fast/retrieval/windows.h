@@ -12,12 +12,12 @@ namespace bearings {
 /// have the same window at different columns.
 class Windows {
  public:
-  static constexpr int kRows = 8;
+  static constexpr int kRows = 8, kOrientations = 6;
   static constexpr int kCellPixels = 8;  ///< A cell's width on the canvas.
 
   /// The width of a window, in cells, for a survey on this canvas.
   static int WidthFor(const CanvasShape& survey);
-  static int ValuesIn(int width) { return width * kRows * kChannels; }
+  static int ValuesIn(int width) { return width * kRows * (kOrientations + Cells::kSlopes); }
 
   explicit Windows(Pyramid& frame);
 
