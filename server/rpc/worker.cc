@@ -51,44 +51,54 @@ void Worker::Adopt(std::unique_ptr<Call> call) {
 void Worker::Retire(Call* call) { retired_.push_back(call); }
 
 void Worker::Run() {
-  Time next_check = Clock::now();
+  Time next_check = Clock::now(), next_wake = next_check;
   while (!calls_.empty()) {  // Those that wait to be accepted count, until the server shuts down.
-    TakeEvents(std::min(next_check, scheduler.NextDue()));
-    const Time start = Clock::now();
-    RunJobs();
+    // Waking up costs as much as a tracked frame's own work, so a busy worker wakes once for several.
+    const bool gathering = gather_.count() > 0 && active_streams >= kStreamsWorthGathering;
+    TakeEvents(gathering ? Time::min() : next_check);
+    const bool worked = RunJobs();
     for (Call* call : std::exchange(retired_, {})) calls_.erase(call);
-    if (start >= next_check) {
-      next_check = start + kCheckInterval;
+    const Time now = Clock::now();
+    if (now >= next_check) {
+      next_check = now + kCheckInterval;
       active_streams = 0;
-      for (const auto& [key, call] : calls_) call->Check(start);
+      for (const auto& [key, call] : calls_) call->Check(now);
     }
-    // Waking up costs more than a tracked frame's own work, so a busy worker wakes once for several.
-    if (active_streams >= kStreamsWorthGathering && scheduler.NextDue() > start) {
-      std::this_thread::sleep_until(start + gather_);
+    if (gathering && !worked) {
+      std::this_thread::sleep_until(next_wake);
+      next_wake = std::max(now, next_wake) + gather_;
     }
   }
 }
 
 void Worker::TakeEvents(Time until) {
-  for (int events = 0; events < kEventsPerRound; ++events) {
+  // After each event, gRPC's next poll returns without looking, so one miss does not mean "no more".
+  for (int events = 0, misses = 0; events < kEventsPerRound && misses < 2;) {
     // Once there is work, it takes only what has already arrived.
     const Time deadline = retired_.empty() ? std::min(until, scheduler.NextDue()) : Time::min();
     void* tag = nullptr;
     bool ok = false;
-    if (queue_->AsyncNext(&tag, &ok, Deadline(deadline)) != grpc::CompletionQueue::GOT_EVENT) return;
-    (*static_cast<Completion*>(tag))(ok);
+    if (queue_->AsyncNext(&tag, &ok, Deadline(deadline)) == grpc::CompletionQueue::GOT_EVENT) {
+      (*static_cast<Completion*>(tag))(ok);
+      ++events;
+      misses = 0;
+    } else {
+      ++misses;
+    }
   }
 }
 
-void Worker::RunJobs() {
-  Time now = Clock::now();
-  for (const Time end = now + kSlice; now < end;) {
+bool Worker::RunJobs() {
+  const Time start = Clock::now();
+  bool worked = false;
+  for (Time now = start; now < start + kSlice; worked = true) {
     const std::optional<Scheduler::Turn> turn = scheduler.Next(now);
-    if (!turn) return;
+    if (!turn) break;
     turn->job->Run();
     const Time before = std::exchange(now, Clock::now());
     scheduler.Charge(turn->lane, now - before);
   }
+  return worked;
 }
 
 }  // namespace bearings::server

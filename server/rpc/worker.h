@@ -55,7 +55,8 @@ class Worker {
  private:
   void Run();
   void TakeEvents(Time until);
-  void RunJobs();
+  /// Returns whether there were any.
+  bool RunJobs();
 
   const std::unique_ptr<grpc::ServerCompletionQueue> queue_;
   const Clock::duration gather_;
