@@ -1,0 +1,85 @@
+#include "server/sessions/scheduler.h"
+
+#include <gmock/gmock.h>
+
+#include "server/sessions/inbox.h"
+#include "server/sessions/recorder.h"
+
+namespace bearings::server {
+namespace {
+
+using std::chrono::microseconds;
+using std::chrono::milliseconds;
+using std::chrono::seconds;
+
+struct CountedJob final : Scheduler::Job {
+  void Run() override { ++turns; }
+  int turns = 0;
+};
+
+TEST(Scheduler, ACrowdOfLostRobotsGetsItsShareAndEachOfThemAFairTurn) {
+  Scheduler scheduler;
+  std::vector<CountedJob> tracked(10), lost(100);
+  for (CountedJob& job : lost) scheduler.Add(&job, Lane::kLost);
+  for (CountedJob& job : tracked) scheduler.Add(&job, Lane::kTracked);
+  for (Time now{}; now < Time{} + seconds(10);) {
+    const Scheduler::Turn turn = scheduler.Next(now).value();
+    turn.job->Run();
+    const microseconds cost(turn.lane == Lane::kTracked ? 100 : 2000);
+    scheduler.Charge(turn.lane, cost);
+    scheduler.Add(turn.job, turn.lane);
+    now += cost;
+  }
+  for (const CountedJob& job : tracked) EXPECT_NEAR(job.turns, 8000, 5);  // 8 s, among 10, at 100 µs.
+  for (const CountedJob& job : lost) EXPECT_NEAR(job.turns, 10, 1);       // 2 s, among 100, at 2 ms.
+}
+
+TEST(Scheduler, AJobAddedForLaterWaitsUntilThen) {
+  Scheduler scheduler;
+  CountedJob job;
+  const Time due = Time{} + seconds(1);
+  scheduler.AddLater(&job, Lane::kTracked, due);
+  EXPECT_EQ(scheduler.NextDue(), due);
+  EXPECT_FALSE(scheduler.Next(due - milliseconds(1)));
+  EXPECT_EQ(scheduler.Next(due).value().job, &job);
+  EXPECT_EQ(scheduler.NextDue(), Time::max());
+}
+
+TEST(RateLimit, AllowsASecondsWorthAtOnceAndThenItsRate) {
+  RateLimit limit(10);
+  const Time now = Time{} + seconds(100);
+  for (int i = 0; i <= 10; ++i) EXPECT_EQ(limit.Take(now), now);
+  EXPECT_EQ(limit.Take(now), now + milliseconds(100));
+  EXPECT_EQ(limit.Take(now), now + milliseconds(200));
+}
+
+TEST(Inbox, KeepsEachCamerasNewestFrameAndEveryCommandInOrder) {
+  Inbox<char> inbox;
+  EXPECT_FALSE(inbox.Push('a', 0));
+  EXPECT_FALSE(inbox.Push('b', 1));
+  EXPECT_FALSE(inbox.Push('!', std::nullopt));
+  EXPECT_FALSE(inbox.Push('?', std::nullopt));
+  EXPECT_TRUE(inbox.Push('c', 0));
+  std::string order;
+  while (!inbox.empty()) order += inbox.Pop();
+  EXPECT_EQ(order, "b!?c");
+}
+
+TEST(Recorder, KeepsAboutAMinuteFromACheckpointAndNoMoreThanItsBytes) {
+  for (const size_t frame_bytes : {size_t{10}, size_t{4} << 20}) {
+    Recorder recorder;
+    for (int second = 0; second < 200; ++second) {
+      const Time now = Time{} + seconds(second);
+      if (recorder.WantsCheckpoint(now)) recorder.Checkpoint(std::to_string(second), now);
+      recorder.Append(std::string(frame_bytes, 'x'));
+    }
+    const RecordedBytes contents = recorder.Contents();
+    const int frames = contents.size() - 1;
+    EXPECT_EQ(*contents.front(), std::to_string(200 - frames));
+    EXPECT_LE(frames, std::min<size_t>(80, Recorder::kMaxBytes / frame_bytes));
+    EXPECT_GE(frames, std::min<size_t>(60, Recorder::kMaxBytes / frame_bytes));
+  }
+}
+
+}  // namespace
+}  // namespace bearings::server
