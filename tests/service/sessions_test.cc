@@ -108,7 +108,7 @@ TEST(Limits, ARobotWhoseResponsesBackUpHoldsUpNeitherOthersNorTheServersEnd) {
   request.mutable_get_table()->set_headings(360);
   for (int i = 0; i < 1000; ++i) {  // Tens of megabytes of responses.
     ASSERT_TRUE(deaf.stream.Write(request));
-    EXPECT_EQ(other.Step().sequence(), other.step + 1);
+    ASSERT_TRUE(other.Step().has_estimate());
   }
   EXPECT_LT(server.process.ResidentMegabytes(), megabytes + kFlatMegabytes);
   EXPECT_EQ(server.Stop(SIGTERM), 0);
