@@ -17,26 +17,60 @@ const double kGainOfASearchNats = 2.0;
 /// Each look has a cost beyond the turn itself: stopping, a frame, and the answer's round trip.
 const double kCostOfALookS = 4.0;
 
-/// The view that a hypothesis would see after a turn, or -1 if the survey never looked that way.
-int ViewAfter(const Hypothesis& hypothesis, const Map& map, double turn_rad, double field_of_view_rad) {
-  const Pose2 turned = hypothesis.where.pose * Pose2{.yaw = turn_rad};
-  const double radius = std::max(1.5 * map.spacing(), 2 * map.info().tolerance);
-  const int view = map.NearestView(turned, radius, 2 * radius);
-  const double reach = std::max(field_of_view_rad / 2, map.heading_step_rad());
-  return view >= 0 && HeadingGap(map.view(view).pose, turned) <= reach ? view : -1;
+/// The views around one hypothesis, gathered once for all the turns that are weighed.
+class Surroundings {
+ public:
+  Surroundings(const Pose2& pose, const Map& map)
+      : radius_(std::max(1.5 * map.spacing(), 2 * map.info().tolerance)), step_rad_(map.heading_step_rad()) {
+    for (const int view : map.ViewsNear(pose, radius_)) {
+      const Pose2& other = map.view(view).pose;
+      views_.push_back({view, Distance(pose, other), WrapAngle(other.yaw - pose.yaw)});
+    }
+  }
+
+  /// The view that it would see after a turn, or -1 if the survey never looked that way.
+  int ViewAfter(double turn_rad, double field_of_view_rad) const {
+    turn_rad = WrapAngle(turn_rad);
+    int nearest = -1;
+    double least = INFINITY;
+    for (const auto& [view, distance, turn_to_it] : views_) {
+      if (distance >= least) continue;
+      const double apart = std::abs(turn_to_it - turn_rad), gap = std::min(apart, 2 * kPi - apart);
+      if (const double cost = distance + 2 * radius_ * gap; cost < least) {
+        least = cost;
+        nearest = gap <= std::max(field_of_view_rad / 2, step_rad_) ? view : -1;
+      }
+    }
+    return nearest;
+  }
+
+ private:
+  struct NearbyView {
+    int view;
+    double distance, turn_rad;
+  };
+
+  double radius_, step_rad_;
+  std::vector<NearbyView> views_;
+};
+
+std::vector<Surroundings> SurroundingsOfHeaviest(const Belief& belief, const Map& map) {
+  std::vector<Surroundings> all;
+  while (all.size() < std::min(kCompared, belief.hypotheses.size())) {
+    all.emplace_back(belief.hypotheses[all.size()].where.pose, map);
+  }
+  return all;
 }
 
-}  // namespace
-
-double ExpectedGain(const Belief& belief, const Map& map, const Method& method, const Outlook& outlook,
-                    double turn_rad) {
+double GainBits(const Belief& belief, const std::vector<Surroundings>& surroundings, const Method& method,
+                const Outlook& outlook, double turn_rad) {
   const double field_of_view = method.traits().field_of_view_rad;
   const double novelty = outlook.looks.Novelty(outlook.heading_rad + turn_rad, field_of_view);
-  const size_t count = std::min(kCompared, belief.hypotheses.size());
+  const size_t count = surroundings.size();
   std::array<int, kCompared> views{};
   double uncovered = 1;
   for (size_t i = 0; i < count; ++i) {
-    views[i] = ViewAfter(belief.hypotheses[i], map, turn_rad + outlook.camera_offset_rad, field_of_view);
+    views[i] = surroundings[i].ViewAfter(turn_rad + outlook.camera_offset_rad, field_of_view);
     uncovered -= belief.hypotheses[i].weight;
   }
   uncovered = std::max(0.0, uncovered);
@@ -54,8 +88,16 @@ double ExpectedGain(const Belief& belief, const Map& map, const Method& method, 
   return gain_nats / std::numbers::ln2;
 }
 
+}  // namespace
+
+double ExpectedGain(const Belief& belief, const Map& map, const Method& method, const Outlook& outlook,
+                    double turn_rad) {
+  return GainBits(belief, SurroundingsOfHeaviest(belief, map), method, outlook, turn_rad);
+}
+
 std::optional<Turn> BestTurn(const Belief& belief, const Map& map, const Method& method,
                              const Outlook& outlook, const TurnOptions& options) {
+  const std::vector<Surroundings> surroundings = SurroundingsOfHeaviest(belief, map);
   std::optional<Turn> best;
   double best_rate = -1;
   for (int step = kTurnsEachWay; step > -kTurnsEachWay; --step) {
@@ -63,7 +105,7 @@ std::optional<Turn> BestTurn(const Belief& belief, const Map& map, const Method&
     const double novelty =
         outlook.looks.Novelty(outlook.heading_rad + angle, method.traits().field_of_view_rad);
     if (step == 0 || novelty < kLeastNovelty) continue;
-    const double gain = ExpectedGain(belief, map, method, outlook, angle);
+    const double gain = GainBits(belief, surroundings, method, outlook, angle);
     const double stops = std::ceil(std::abs(angle) / options.max_turn_rad - 1e-9);
     const double seconds =
         std::abs(angle) / options.speed_rad_per_s + stops * (options.settle_s + kCostOfALookS);
