@@ -83,6 +83,9 @@ void AddEvaluate(CommandLine& line, EvaluateCommand& evaluate) {
       "--fixed-turn-deg",
       [&](double degrees) { evaluate.run.localizer.turn.fixed_turn_rad = Radians(degrees); },
       "Always turn by this much, as that paper does");
+  app.add_flag_callback(
+      "--no-advice", [&] { evaluate.run.localizer.turn.max_turn_rad = 0; },
+      "As for a robot that may not turn");
   app.add_flag("--ignore-headings", evaluate.ignore_headings, "Judge answers by position alone");
   app.add_flag("--json", evaluate.json, "Print an array of objects instead of a table");
   terminal::AddCameraFlags(app, evaluate.camera);

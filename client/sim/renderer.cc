@@ -173,7 +173,7 @@ GreyImage Renderer::Expose(const std::vector<float>& light, Random& random) cons
   const float gain = conditions_.exposure * std::exp(random.Normal(conditions_.exposure_jitter));
   GreyImage image(size_);
   for (size_t i = 0; i < light.size(); ++i) {
-    image.pixels[i] = std::clamp<int>(gain * light[i] + noise_[random.Bits() % kNoiseValues] + 0.5f, 0, 255);
+    image.pixels[i] = ToGrey(gain * light[i] + noise_[random.Bits() % kNoiseValues]);
   }
   return image;
 }

@@ -34,7 +34,7 @@ GreyImage HalveRows(const GreyImage& image) {
 Texture::Texture(const Sheet& sheet) : twice_texels_per_m2_(2 * sheet.texels_per_m() * sheet.texels_per_m()) {
   GreyImage widest({sheet.columns(), sheet.rows()});
   std::ranges::transform(sheet.shades(), widest.pixels.begin(),
-                         [](float shade) { return std::clamp<int>(shade * 255 + 0.5f, 0, 255); });
+                         [](float shade) { return ToGrey(shade * 255); });
   texels_.reserve(4 * (sheet.columns() + kLevels) * static_cast<size_t>(sheet.rows() + kLevels));
   for (int up = 0; up < kLevels; ++up, widest = HalveRows(widest)) {
     GreyImage image = widest;

@@ -10,6 +10,9 @@
 
 namespace bearings::sim {
 
+/// The nearest grey level. Unlike std::lround, it vectorises.
+inline uint8_t ToGrey(float level) { return static_cast<uint8_t>(std::clamp(level + 0.5f, 0.f, 255.f)); }
+
 /// A painted surface that can be seen from any distance without aliasing.
 ///
 /// It keeps copies halved along each axis separately (a ripmap, 4 bytes a texel in all), so a rack that is

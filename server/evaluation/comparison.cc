@@ -3,8 +3,11 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 
-#include <chrono>
+#include <algorithm>
+#include <ctime>
 #include <map>
+#include <numeric>
+#include <random>
 
 #include "core/features/methods.h"
 #include "core/map/model.h"
@@ -16,13 +19,20 @@ namespace {
 std::vector<int> DealPlaces(const Manifest& survey, double tolerance, int folds) {
   std::map<std::string, int> fold_of_place;
   std::vector<int> fold_of_row;
+  // Each round is dealt in a new order, or a fold could be whole lines of a grid.
+  std::vector<int> round(folds);
+  std::iota(round.begin(), round.end(), 0);
+  std::mt19937 random;
   for (const ManifestRow& row : survey.rows) {
     const Pose2 pose = row.pose.value_or(Pose2{});
     const std::string place = row.place.empty()
                                   ? absl::StrFormat("%d,%d", std::llround(4 * pose.x / tolerance),
                                                     std::llround(4 * pose.y / tolerance))
                                   : row.place;
-    fold_of_row.push_back(fold_of_place.emplace(place, fold_of_place.size() % folds).first->second);
+    const size_t turn = fold_of_place.size() % folds;
+    const auto [entry, is_new] = fold_of_place.emplace(place, round[turn]);
+    if (is_new && turn + 1 == round.size()) std::ranges::shuffle(round, random);
+    fold_of_row.push_back(entry->second);
   }
   return fold_of_row;
 }
@@ -56,12 +66,12 @@ absl::StatusOr<Evaluation> EvaluateModel(const std::shared_ptr<const Model>& mod
 
 absl::StatusOr<Evaluation> TrainAndEvaluate(const Manifest& survey, const TrainOptions& training,
                                             const Manifest& frames, const RunOptions& run) {
-  const auto start = std::chrono::steady_clock::now();
+  const std::clock_t start = std::clock();
   ASSIGN_OR_RETURN(Sections sections, Train(survey, training));
-  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+  const double cpu_s = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
   ASSIGN_OR_RETURN(const std::shared_ptr<const Model> model, Model::Open(std::move(sections)));
   ASSIGN_OR_RETURN(Evaluation evaluation, EvaluateModel(model, frames, run));
-  evaluation.training_s = elapsed.count();
+  evaluation.training_s = cpu_s;
   return evaluation;
 }
 

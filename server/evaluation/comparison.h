@@ -15,7 +15,7 @@ namespace bearings::server {
 struct Evaluation {
   std::string name;
   std::optional<int> components;
-  std::optional<double> training_s;  ///< On the clock; for a cross-validation, the mean over the folds.
+  std::optional<double> training_s;  ///< CPU time; for a cross-validation, the mean over the folds.
   AccuracyOptions judged_by;
   Tally tally;
 };

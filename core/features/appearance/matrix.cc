@@ -35,7 +35,7 @@ void PutMatrix(Sections& sections, const std::string& name, const Matrix& matrix
 absl::StatusOr<StoredMatrix> GetMatrix(const Sections& sections, const std::string& name, int rows,
                                        int columns) {
   ASSIGN_OR_RETURN(const auto values, sections.Array<float>(name, static_cast<size_t>(rows) * columns));
-  const StoredMatrix matrix(values.data(), rows, columns);
+  StoredMatrix matrix(values.data(), rows, columns);
   if (!(matrix.array().abs() < 1e9f).all()) return Sections::Inconsistent(name);
   return matrix;
 }

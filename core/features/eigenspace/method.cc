@@ -34,6 +34,7 @@ class Eigenspace final : public Method {
   Eigenspace(const Map& map, Stored stored, KernelMap input)
       : map_(map),
         stored_(std::move(stored)),
+        by_view_(stored_.features.transpose()),
         input_(std::move(input)),
         paths_(stored_.header.covariance_scale > 0 ? TurningPaths(map, stored_.features) : TurningPaths()),
         traits_{.frame_size = WorkingSize(survey()), .field_of_view_rad = kNewViewRad} {}
@@ -58,10 +59,9 @@ class Eigenspace final : public Method {
   }
 
   double Separation(int view, int rival) const override {
-    const StoredMatrix& features = stored_.features;
     // The views' mean, which is zero, stands for the rest of the map.
-    return (rival < 0 ? features.row(view).squaredNorm()
-                      : (features.row(view) - features.row(rival)).squaredNorm()) /
+    return (rival < 0 ? by_view_.col(view).squaredNorm()
+                      : (by_view_.col(view) - by_view_.col(rival)).squaredNorm()) /
            2;
   }
 
@@ -89,6 +89,7 @@ class Eigenspace final : public Method {
 
   const Map& map_;
   Stored stored_;
+  Matrix by_view_;  ///< The features again, with each view together in memory for the adviser.
   KernelMap input_;
   TurningPaths paths_;  ///< None with the paper's literal covariance.
   MethodTraits traits_;

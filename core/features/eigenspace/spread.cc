@@ -22,13 +22,15 @@ double BestScale(const Map& map, const Matrix& whitened) {
   constexpr int kScales = 15;
   const auto scale_at = [](int step) { return std::exp2(step / 2.0 - 1); };
   const double reach = 1.05 * std::max(map.spacing(), map.info().tolerance);
+  const Vector squared_lengths = whitened.colwise().squaredNorm();
   Eigen::ArrayXd log_beliefs = Eigen::ArrayXd::Zero(kScales);
   for (const int hidden : Subsample(map.view_count(), kMostTrials)) {
     const int place = map.view(hidden).place;
     std::vector<int> around = map.ViewsNear(map.view(hidden).pose, reach);
     std::erase_if(around, [&](int view) { return map.view(view).place == place; });
     if (around.empty()) continue;
-    Eigen::ArrayXf squared = (whitened.colwise() - whitened.col(hidden)).colwise().squaredNorm();
+    // Squared distances, but for a constant.
+    Eigen::ArrayXf squared = squared_lengths - 2 * whitened.transpose() * whitened.col(hidden);
     squared(map.places()[place].views).setConstant(1e30f);
     squared -= squared.minCoeff();
     for (int step = 0; step < kScales; ++step) {
