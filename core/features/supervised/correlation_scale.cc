@@ -64,7 +64,8 @@ CorrelationScale LearnCorrelationScale(const Map& map, const Matrix& spectra) {
     bests.push_back(trial.correlations.maxCoeff());
     levels.push_back(LogMeanRatio(trial, scale.slope, trial.distances >= distant) / scale.slope);
   }
-  scale.level = std::max(Quantile(std::move(levels), 0.9), std::min(Quantile(std::move(bests), 0.05), kAmpleCorrelation));
+  scale.level = std::max(Quantile(std::move(levels), 0.9),
+                         std::min(Quantile(std::move(bests), 0.05), kAmpleCorrelation));
   return scale;
 }
 
