@@ -2,6 +2,7 @@
 
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_format.h>
+#include <absl/synchronization/mutex.h>
 
 #include <CLI/CLI.hpp>
 
@@ -24,6 +25,8 @@ CLI::App& CommandLine::Add(CLI::App& parent, const std::string& name, const std:
 }
 
 int CommandLine::Run(int argc, char** argv) {
+  // Debian builds Abseil with this debugging aid on, and it slows every lock inside gRPC.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   try {
     app_->parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -203,14 +203,18 @@ class LoadRobot {
 
 /// Handles one event, or returns false if none has come by `until`.
 bool HandleEvent(Run& run, double until) {
-  const double wait_s = until - run.Now();
-  const gpr_timespec deadline =
-      wait_s > 0 ? gpr_time_from_micros(wait_s * 1e6, GPR_TIMESPAN) : gpr_inf_past(GPR_CLOCK_MONOTONIC);
-  void* tag = nullptr;
-  bool ok = false;
-  if (run.queue.AsyncNext(&tag, &ok, deadline) != grpc::CompletionQueue::GOT_EVENT) return false;
-  (*static_cast<Completion*>(tag))(ok);
-  return true;
+  // Twice, because after each event gRPC's next poll returns without looking.
+  for (int polls = 0; polls < 2; ++polls) {
+    const double wait_s = until - run.Now();
+    const gpr_timespec deadline =
+        wait_s > 0 ? gpr_time_from_micros(wait_s * 1e6, GPR_TIMESPAN) : gpr_inf_past(GPR_CLOCK_MONOTONIC);
+    void* tag = nullptr;
+    bool ok = false;
+    if (run.queue.AsyncNext(&tag, &ok, deadline) != grpc::CompletionQueue::GOT_EVENT) continue;
+    (*static_cast<Completion*>(tag))(ok);
+    return true;
+  }
+  return false;
 }
 
 }  // namespace
