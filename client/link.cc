@@ -79,7 +79,7 @@ std::unique_ptr<grpc::ClientContext> Link::NewTimedContext() const {
 }
 
 absl::Status Link::Explain(const grpc::Status& status) const {
-  const absl::Status result(static_cast<absl::StatusCode>(status.error_code()), status.error_message());
+  absl::Status result(static_cast<absl::StatusCode>(status.error_code()), status.error_message());
   if (!absl::IsUnavailable(result)) return result;
   // A server that speaks TLS hangs up on plain text without a word.
   const bool hung_up = !secure_ && status.error_message().ends_with("Socket closed");
@@ -165,7 +165,9 @@ struct Stream::Call {
   absl::Status end;  ///< Not OK once the stream has ended.
 };
 
-Stream::Stream(Link link) : link_(std::move(link)), call_(std::make_unique<Call>(Call{link_.NewContext()})) {}
+Stream::Stream(Link link) : link_(std::move(link)), call_(std::make_unique<Call>()) {
+  call_->context = link_.NewContext();
+}
 
 Stream::~Stream() { Cancel(); }
 

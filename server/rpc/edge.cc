@@ -11,7 +11,7 @@
 namespace bearings::server {
 namespace {
 
-std::string_view View(grpc::string_ref text) { return {text.data(), text.size()}; }
+std::string_view View(const grpc::string_ref& text) { return {text.data(), text.size()}; }
 
 Proof ProofOf(const grpc::ServerContext& context) {
   const auto header = context.client_metadata().find("authorization");

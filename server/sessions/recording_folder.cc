@@ -24,7 +24,7 @@ RecordingFolder::RecordingFolder(std::filesystem::path folder, size_t max_bytes,
 absl::StatusOr<std::string> RecordingFolder::Save(Session& session, const char* reason) {
   RecordedBytes contents = session.recorder().Contents();
   if (contents.empty()) return absl::FailedPreconditionError("this session has sent nothing to record");
-  const std::string name =
+  std::string name =
       absl::StrFormat("%s-%s-%s%s", absl::FormatTime("%Y%m%dT%H%M%E3SZ", absl::Now(), absl::UTCTimeZone()),
                       session.id(), reason, kExtension);
   if (!writer_.Post([this, name, robot = session.robot_id(), contents = std::move(contents)] {

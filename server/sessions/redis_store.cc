@@ -29,22 +29,22 @@ constexpr char kClaimScript[] = R"(
   if not state then return false end
   return {redis.call('HINCRBY', KEYS[1], 'epoch', 1), state})";
 
-struct Address {
+struct RedisAddress {
   std::string user, host, database;
   int port = 6379;
   std::filesystem::path password_file;
 };
 
 using Command = std::vector<std::string>;
-using Reply = std::unique_ptr<redisReply, decltype(&freeReplyObject)>;
+using RedisReply = std::unique_ptr<redisReply, decltype(&freeReplyObject)>;
 
 /// One connection, made again after any error. Calls take turns.
 class Connection {
  public:
-  explicit Connection(Address address) : address_(std::move(address)) {}
+  explicit Connection(RedisAddress address) : address_(std::move(address)) {}
 
   /// Sends the commands in one go.
-  absl::StatusOr<std::vector<Reply>> Run(const std::vector<Command>& commands) {
+  absl::StatusOr<std::vector<RedisReply>> Run(const std::vector<Command>& commands) {
     const std::lock_guard lock(mutex_);
     const absl::Status connected = context_ ? absl::OkStatus() : Connect();
     auto replies = connected.ok() ? Exchange(commands) : connected;
@@ -79,7 +79,7 @@ class Connection {
     return address_.database.empty() ? absl::OkStatus() : Exchange({{"SELECT", address_.database}}).status();
   }
 
-  absl::StatusOr<std::vector<Reply>> Exchange(const std::vector<Command>& commands) {
+  absl::StatusOr<std::vector<RedisReply>> Exchange(const std::vector<Command>& commands) {
     for (const Command& command : commands) {
       std::vector<const char*> words;
       std::vector<size_t> lengths;
@@ -89,7 +89,7 @@ class Connection {
       }
       redisAppendCommandArgv(context_.get(), words.size(), words.data(), lengths.data());
     }
-    std::vector<Reply> replies;
+    std::vector<RedisReply> replies;
     while (replies.size() < commands.size()) {
       void* reply = nullptr;
       if (redisGetReply(context_.get(), &reply) != REDIS_OK) return Failure(context_->errstr);
@@ -103,14 +103,14 @@ class Connection {
     return absl::UnavailableError(absl::StrFormat("Redis at %s:%d: %s", address_.host, address_.port, cause));
   }
 
-  const Address address_;
+  const RedisAddress address_;
   std::mutex mutex_;
   std::unique_ptr<redisContext, decltype(&redisFree)> context_{nullptr, redisFree};
 };
 
 class RedisStore final : public SessionStore {
  public:
-  explicit RedisStore(const Address& address) : saving_(address), claiming_(address) {}
+  explicit RedisStore(const RedisAddress& address) : saving_(address), claiming_(address) {}
 
   absl::StatusOr<std::vector<bool>> Save(std::span<const StoredSession> sessions, double seconds) override {
     const std::string milliseconds = std::to_string(static_cast<int64_t>(seconds * 1000));
@@ -119,7 +119,7 @@ class RedisStore final : public SessionStore {
       commands.push_back({"EVAL", kSaveScript, "1", kKeyPrefix + session.key, std::to_string(session.epoch),
                           session.state, milliseconds});
     }
-    ASSIGN_OR_RETURN(const std::vector<Reply> replies, saving_.Run(commands));
+    ASSIGN_OR_RETURN(const std::vector<RedisReply> replies, saving_.Run(commands));
     std::vector<bool> ours;
     for (size_t i = 1; i < replies.size(); ++i) ours.push_back(replies[i]->integer != 0);
     return ours;
@@ -155,7 +155,7 @@ absl::StatusOr<std::unique_ptr<SessionStore>> MakeRedisStore(const RedisOptions&
   if (!options.password_file.empty()) {
     RETURN_IF_ERROR(ReadFile(options.password_file, kMaxPasswordBytes).status());
   }
-  Address address{parts[1], parts[2].matched ? parts[2] : parts[3], parts[5]};
+  RedisAddress address{parts[1], parts[2].matched ? parts[2] : parts[3], parts[5]};
   if (parts[4].matched) address.port = std::stoi(parts[4]);
   address.password_file = options.password_file;
   return std::make_unique<RedisStore>(address);

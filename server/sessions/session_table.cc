@@ -10,7 +10,7 @@
 namespace bearings::server {
 namespace {
 
-constexpr size_t kTokenBytes = 24;
+constexpr size_t kResumeTokenBytes = 24;
 constexpr size_t kSessionsPerSave = 256;
 
 }  // namespace
@@ -23,7 +23,7 @@ absl::StatusOr<OpenedSession> SessionTable::Open(const SessionRequest& request, 
   RETURN_IF_ERROR(CheckLabel(request.robot_id, "the robot id"));
   SessionOwner owner{request.identity, request.robot_id, request.resume_token};
   const std::optional<Past> past =
-      owner.token.size() == 2 * kTokenBytes ? Recall(owner.Key(), now) : std::nullopt;
+      owner.token.size() == 2 * kResumeTokenBytes ? Recall(owner.Key(), now) : std::nullopt;
 
   ASSIGN_OR_RETURN(const std::shared_ptr<const Model> model, ChooseModel(request.model, past));
   ASSIGN_OR_RETURN(LocalizerOptions options, ResolveSetup(request.setup, *model, limits_));
@@ -39,7 +39,7 @@ absl::StatusOr<OpenedSession> SessionTable::Open(const SessionRequest& request, 
   if (past) {
     owner.epoch = past->epoch;
   } else {
-    owner.token = RandomHex(kTokenBytes);
+    owner.token = RandomHex(kResumeTokenBytes);
   }
 
   auto session = std::make_shared<Session>(owner, request.model, std::move(localizer), metrics_, now);

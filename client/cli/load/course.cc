@@ -29,7 +29,8 @@ absl::StatusOr<Course> Course::Load(const Manifest& manifest, double hz) {
   const std::vector<ManifestRow>& rows = manifest.rows;
   for (const ManifestRow& row : rows) {
     ASSIGN_OR_RETURN(course.images_.emplace_back(), ReadImageFile(row.path));
-    if ((bytes += course.images_.back().size()) > kMaxCourseBytes) {
+    bytes += course.images_.back().size();
+    if (bytes > kMaxCourseBytes) {
       return Invalid("%s has over 4 GiB of images, which is more than `load` keeps", manifest.path.string());
     }
   }
