@@ -20,11 +20,9 @@
 namespace bearings::server {
 namespace {
 
-using std::chrono_literals::operator""ms;
-
-constexpr auto kScanPause = 500ms;
+constexpr auto kScanPause = std::chrono::milliseconds(500);
 /// The most by which a belief is out of date when its replica is killed.
-constexpr auto kSyncPause = 500ms;
+constexpr auto kSyncPause = std::chrono::milliseconds(500);
 
 sem_t stop_requests;  ///< Posting to it is one of the few things that a signal handler may do.
 

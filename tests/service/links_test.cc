@@ -7,8 +7,6 @@
 namespace bearings::testing {
 namespace {
 
-using std::chrono_literals::operator""s;
-
 TEST(Links, BothEndsNoticeASilentDropAndTheSessionResumesOnAnotherReplica) {
   const Redis redis;
   const Server first(redis.Flags()), second(redis.Flags());
@@ -91,7 +89,7 @@ TEST(Links, ThroughDelayAndAStallThePoseIsCarriedForwardAndThenNoLongerClaimed) 
     EXPECT_EQ(pose.claimed, pose.age_s <= 2);
     EXPECT_NEAR(pose.age_s, age * Site::kStepS, 1e-9);
     EXPECT_GT(pose.covariance[8], std::exchange(variance, pose.covariance[8]) / 2);
-    std::this_thread::sleep_for(0.1s);
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
   }
   wifi.stalled = false;
   Localize(*robot, step);
