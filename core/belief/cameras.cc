@@ -2,6 +2,7 @@
 
 #include "core/belief/localizer.h"
 #include "core/image/lens.h"
+#include "core/image/resize.h"
 #include "core/map/model.h"
 
 namespace bearings {
@@ -27,6 +28,10 @@ absl::StatusOr<Cameras> Cameras::Create(const std::vector<Camera>& cameras,
         std::holds_alternative<UnknownLens>(survey.camera.lens)) {
       slot.shape = survey.image_size;
     }
+    // A lens that the model cannot use is refused now, rather than at every frame.
+    const Size likely = ShrinkToFit(slot.shape.width > 0 ? slot.shape : survey.image_size, 160 * 120);
+    if (camera != survey.camera && (slot.shape.width > 0 || !std::holds_alternative<RingLens>(camera.lens)))
+      RETURN_IF_ERROR(model->ObserverFor(camera, likely).status());
     result.slots_.push_back(std::move(slot));
   }
   result.model_ = std::move(model);

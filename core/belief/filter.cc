@@ -140,11 +140,15 @@ void FilterStep::Apply(const Picture& picture, double novelty) {
     MayHaveBeenCarried(novelty, memory_.belief);
   }
   const bool due = novelty > 0 && ++fixed_.frames_since_search >= kSearchEvery;
-  searched_ = Update(*picture.observer->Observe(picture.image), model_.method().traits(),
-                     {.novelty = novelty,
-                      .must_search = due || memory_.hint || (novelty > 0 && !fixed_.claim.established()),
-                      .hint = memory_.hint},
-                     memory_.belief);
+  const UpdateSummary summary =
+      Update(*picture.observer->Observe(picture.image), model_.method().traits(),
+             {.novelty = novelty,
+              .must_search = due || memory_.hint || (novelty > 0 && !fixed_.claim.established()),
+              .usual_log_ratio = fixed_.usual_log_ratio,
+              .hint = memory_.hint},
+             memory_.belief);
+  searched_ = summary.searched;
+  fixed_.usual_log_ratio = std::lerp(fixed_.usual_log_ratio, summary.best_log_ratio, 0.5);
   if (searched_) fixed_.frames_since_search = 0;
   memory_.hint.reset();
   looked_ = true;

@@ -18,7 +18,7 @@ bool IsValid(const Gaussian& gaussian) {
 bool IsValid(const Memory::Fixed& fixed) {
   return fixed.order.IsValid() && fixed.odometer.IsValid() && fixed.claim.IsValid() &&
          fixed.adviser.IsValid() && fixed.looks.IsValid() && fixed.mount_monitor.IsValid() &&
-         std::isfinite(fixed.moved_since_new) && std::abs(fixed.heading_rad) <= kPi &&
+         std::isfinite(fixed.moved_since_new + fixed.usual_log_ratio) && std::abs(fixed.heading_rad) <= kPi &&
          fixed.last_novelty >= 0 && fixed.last_novelty <= 1 && std::isfinite(fixed.frame_interval_s) &&
          fixed.frames_counted >= 0 && fixed.frames_counted <= 1000 && fixed.frames_since_search >= 0 &&
          fixed.frames_since_search < 1'000'000;

@@ -33,6 +33,7 @@ struct Memory {
     double moved_since_new = 0;   ///< Metres and radians since an image last differed from the one before.
     double heading_rad = 0;       ///< The sum of the robot's turns: the frame of `looks`.
     double last_novelty = 0;      ///< Of `last_counted`.
+    double usual_log_ratio = 0;   ///< As in UpdateOptions.
     double frame_interval_s = 0;  ///< A running mean; 0 until it is known.
     int32_t frames_counted = 0;   ///< Since the last reset, up to a thousand.
     int32_t frames_since_search = 0;

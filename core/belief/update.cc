@@ -7,6 +7,7 @@ namespace {
 
 /// The whole map is searched while the poses that no hypothesis covers hold more than this.
 constexpr double kSearchAbove = 0.002;
+const double kSuddenDrop = 7.0;  ///< In log ratio.
 /// A hypothesis this much lighter than the best is dropped, unless it fits the frame better.
 constexpr double kNegligible = 1e-5;
 /// An untrusted prior counts as this share of one match of a search: too little to tip anything.
@@ -129,12 +130,16 @@ Uncovered Search(Evidence& evidence, const MethodTraits& traits, const UpdateOpt
 
 }  // namespace
 
-bool Update(Evidence& evidence, const MethodTraits& traits, const UpdateOptions& options, Belief& belief) {
+UpdateSummary Update(Evidence& evidence, const MethodTraits& traits, const UpdateOptions& options,
+                     Belief& belief) {
   std::vector<Branch> branches;
   for (const Hypothesis& hypothesis : belief.hypotheses)
     CheckHypothesis(evidence, hypothesis, traits.selection_bias, branches);
   if (!traits.has_geometry) DiscountRepeats(branches);
-  const bool search = options.must_search || NeedsSearch(branches, belief, options.novelty);
+  double best_log_ratio = 0;
+  for (const Branch& branch : branches) best_log_ratio = std::max(best_log_ratio, branch.log_ratio);
+  const bool dropped = options.novelty > 0 && best_log_ratio < options.usual_log_ratio - kSuddenDrop;
+  const bool search = options.must_search || dropped || NeedsSearch(branches, belief, options.novelty);
   const Uncovered uncovered = search ? Search(evidence, traits, options, belief, branches) : Uncovered{};
 
   // The differences within one frame are calibrated. It is only their sum over frames that runs away.
@@ -158,7 +163,7 @@ bool Update(Evidence& evidence, const MethodTraits& traits, const UpdateOptions&
   }
   belief.Normalize();
   belief.Prune(traits.max_hypotheses);
-  return search;
+  return {search, best_log_ratio};
 }
 
 }  // namespace bearings

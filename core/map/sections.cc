@@ -22,7 +22,7 @@ struct Header {
   uint32_t format_version = kFormatVersion;
   uint32_t section_count = 0;
   uint64_t total_bytes = 0;
-  uint64_t checksum = 0;  ///< XXH3 of everything after the header.
+  uint64_t checksum = 0;  ///< XXH3 of everything after the header, with section_count as the seed.
 };
 
 struct TableEntry {
@@ -56,7 +56,7 @@ absl::Status CheckHeader(std::string_view bytes) {
   const std::string_view body = bytes.substr(sizeof(Header));
   if (header.format_version == 0 || bytes.size() != header.total_bytes ||
       header.section_count > body.size() / sizeof(TableEntry) ||
-      XXH3_64bits(body.data(), body.size()) != header.checksum) {
+      XXH3_64bits_withSeed(body.data(), body.size(), header.section_count) != header.checksum) {
     return Invalid("corrupt: its checksum does not match its contents");
   }
   return absl::OkStatus();
@@ -105,7 +105,7 @@ std::vector<std::string_view> Sections::Parts(std::string& header_and_table) con
   }
 
   const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> hash(XXH3_createState(), XXH3_freeState);
-  XXH3_64bits_reset(hash.get());
+  XXH3_64bits_reset_withSeed(hash.get(), header.section_count);
   for (size_t i = 0; i < parts.size(); ++i) {
     const std::string_view part = parts[i].substr(i == 0 ? sizeof(Header) : 0);
     XXH3_64bits_update(hash.get(), part.data(), part.size());

@@ -43,7 +43,7 @@ class AppearanceEvidence : public ViewEvidence {
     // Wrong views have a heavier tail than the runners-up suggest, so a very high score adds little.
     const double standing = excess > 0 ? 6.0 * std::log1p(excess / 6.0) : 1.0 * excess;
     const double rarity = std::log(static_cast<double>(album_.map->view_count()) / ranking_.above_baseline());
-    const double log_ratio = 1.35 * standing + rarity - 1.7;
+    const double log_ratio = 1.35 * standing + rarity - 1.0;
     return {std::log(Unrecognised() + std::exp(log_ratio)),
             album_.map->info().metric ? score.turn_rad - mount_turn_rad_ : 0};
   }
@@ -79,7 +79,7 @@ class AppearanceMethod : public Method {
                 .max_hypotheses = 32,
                 .field_of_view_rad = album.canvas.WidthRad(),
                 .look_alike_margin = 0.0,
-                .selection_bias = 1.5} {}
+                .selection_bias = 2.1} {}
 
   const MethodTraits& traits() const override { return traits_; }
 

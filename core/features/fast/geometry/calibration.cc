@@ -101,10 +101,10 @@ Calibration Calibrate(const SelfTest& test, const Confidence& start) {
                                     test.options.seed + i);
     const bool outside = i % kOutsideEvery == 0;
     // Hiding one of two twins would teach that a perfect fit is often wrong, on a map that has both.
-    if (outside && start.look_alike(view) > 0.35) return;
+    if (outside && start.look_alike(view) > 0.55) return;
     Trial& trial = trials[i];
-    for (const Fit& fit : test.Hiding(view, outside ? 2 * test.scene.reach() : test.OwnSpot(), image)
-                              .Search(std::bind_front(&Confidence::Settles, &start))) {
+    Matcher matcher = test.Hiding(view, outside ? 2 * test.scene.reach() : test.OwnSpot(), image);
+    for (const Fit& fit : matcher.Search(std::bind_front(&Confidence::Settles, &start))) {
       if (test.IsNear(fit, view, 1)) {
         if (trial.right >= 0) continue;
         trial.right = static_cast<int>(trial.fits.size());

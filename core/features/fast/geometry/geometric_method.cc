@@ -12,7 +12,7 @@ namespace {
 /// A fit's score is its log odds as the best of a whole map. The same fit at a pose that was predicted has
 /// had far fewer chances to arise by luck, and is worth this much more. It is less than the log of the
 /// number of poses, because a wrong pose that fitted one frame tends to fit the next.
-const double kPredictedBonus = 6.5;
+const double kPredictedBonus = 4.8;
 /// In a search, the mean ratio of the poses that it did not list: how often it misses the right one.
 constexpr double kSearchMisses = 0.4;
 
@@ -106,7 +106,7 @@ class GeometricMethod : public Method {
                .max_hypotheses = 8,
                .field_of_view_rad = site_.scene.shape().WidthRad(),
                .look_alike_margin = 0.7,
-               .selection_bias = 3.7};
+               .selection_bias = 2.3};
   }
 
   const MethodTraits& traits() const override { return traits_; }

@@ -10,7 +10,7 @@ namespace bearings {
 
 std::vector<Misplaced> FindMisplaced(const SelfTest& test, const Confidence& confidence) {
   constexpr double kSureScore = 4;
-  constexpr double kFitsAsStated = 0.3, kClearlyBetter = 0.35;  // In Quality.
+  constexpr double kFitsAsStated = 0.6, kClearlyBetter = 0.2;  // In Quality.
   const Pose2 eye_from_robot = EyeOnRobot(test.map.info().surveys.front().camera).Inverse();
   std::vector<std::optional<Pose2>> found(test.map.view_count());
   ParallelFor("Looking for wrong poses", test.options.listener, test.map.view_count(), [&](int view) {
@@ -25,9 +25,10 @@ std::vector<Misplaced> FindMisplaced(const SelfTest& test, const Confidence& con
       return;
     }
     // A view that nothing else sees may only have met its look-alike. It is misplaced only if what stands
-    // at the stated pose contradicts it, or if the place where it was found has no look-alike.
-    const bool contradicted = stated && stated->agreement.contradicted > 30 + stated->agreement.explained;
-    if (contradicted || confidence.look_alike(fits.front().view) < kFitsAsStated) {
+    // at the stated pose contradicts it, or if it fits where it was found better than any look-alike could.
+    const bool contradicted = stated && stated->agreement.uncovered_share < 0.5 &&
+                              stated->agreement.contradicted > 0.4 * stated->agreement.explained + 10;
+    if (contradicted || confidence.Settles(fits.front())) {
       found[view] = fits.front().alignment.eye.pose * eye_from_robot;
     }
   });
