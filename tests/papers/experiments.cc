@@ -126,7 +126,7 @@ std::vector<float> List(const Vector& values) { return {values.begin(), values.e
 /// For each recipe: the risk against the number of features, and the first feature's values.
 Json Risks(const Manifest& survey, const Manifest& frames, bool spectra) {
   Examples train = Load(survey, spectra), test = Load(frames, spectra);
-  Json result{{"survey_x", List(train.positions.col(0))}, {"frames_x", List(test.positions.col(0))}};
+  Json result{{"survey_y", List(train.positions.col(1))}, {"frames_y", List(test.positions.col(1))}};
   const int count = train.positions.rows();
   const Eigen::RowVectorXf mean = train.positions.colwise().mean();
   const Eigen::RowVectorXf deviation = (train.positions.rowwise() - mean).colwise().norm() / std::sqrt(count);

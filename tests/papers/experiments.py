@@ -121,14 +121,14 @@ def plot_first_feature(risks):
     for axis, name in zip(axes, ("paper's PCA", "paper", "default"), strict=True):
         for part, label, colour in (("frames", "held out", ORANGE), ("survey", "survey", BLUE)):
             axis.plot(
-                risks[f"{part}_x"],
+                risks[f"{part}_y"],
                 risks["recipes"][name][f"{part}_feature"],
                 "+",
                 ms=3,
                 c=colour,
                 label=label,
             )
-        axis.set(title=name, xlabel="x, m")
+        axis.set(title=name, xlabel="y, m")
     axes[0].set_ylabel("first feature")
     axes[1].legend()
     save(figure, "first-feature.svg")
