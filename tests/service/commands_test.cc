@@ -155,8 +155,8 @@ TEST(Protos, APythonClientMadeFromThemAloneGetsAPosterior) {
   const Server server;
   const ScratchFolder generated;
   Words protoc = {PROTOC,
-                  "-I" BEARINGS_SOURCE "/proto",
-                  "--plugin=protoc-gen-grpc=" GRPC_PYTHON_PLUGIN,
+                  std::string("-I") + BEARINGS_SOURCE + "/proto",
+                  std::string("--plugin=protoc-gen-grpc=") + GRPC_PYTHON_PLUGIN,
                   "--python_out",
                   generated.path(),
                   "--grpc_out",

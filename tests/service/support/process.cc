@@ -19,6 +19,12 @@ std::string Contents(const std::filesystem::path& path) {
   return text.str();
 }
 
+int NewSocket() {
+  const int handle = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  if (handle < 0) throw std::runtime_error("cannot make a socket");
+  return handle;
+}
+
 sockaddr_in LoopbackAddress(int port) {
   return {.sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
 }
@@ -40,8 +46,10 @@ Process::Process(const Words& command, const Words& environment) {
   if (id_ < 0) throw std::runtime_error("cannot start " + command.front());
   if (id_ > 0) return;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  dup2(creat(out.c_str(), 0600), STDOUT_FILENO);
-  dup2(creat(err.c_str(), 0600), STDERR_FILENO);
+  const int out_file = creat(out.c_str(), 0600), err_file = creat(err.c_str(), 0600);
+  if (out_file < 0 || err_file < 0) _exit(127);
+  dup2(out_file, STDOUT_FILENO);
+  dup2(err_file, STDERR_FILENO);
   closefrom(STDERR_FILENO + 1);
   execv(arguments.front(), arguments.data());
   _exit(127);
@@ -88,7 +96,7 @@ bool Eventually(const std::function<bool()>& condition) {
 }
 
 std::pair<int, int> ListenOnAnyPort() {
-  const int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  const int listener = NewSocket();
   sockaddr_in address = LoopbackAddress(0);
   socklen_t size = sizeof address;
   auto* any = reinterpret_cast<sockaddr*>(&address);
@@ -105,7 +113,7 @@ int FreePort() {
 }
 
 int ConnectTo(int port) {
-  const int link = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  const int link = NewSocket();
   const sockaddr_in address = LoopbackAddress(port);
   if (connect(link, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0) return link;
   close(link);
