@@ -7,7 +7,7 @@ namespace {
 
 /// The whole map is searched while the poses that no hypothesis covers hold more than this.
 constexpr double kSearchAbove = 0.002;
-const double kSuddenDrop = 7.0;  ///< In log ratio.
+constexpr double kSuddenDrop = 7.0;  ///< In log ratio.
 /// A hypothesis this much lighter than the best is dropped, unless it fits the frame better.
 constexpr double kNegligible = 1e-5;
 /// An untrusted prior counts as this share of one match of a search: too little to tip anything.
@@ -144,7 +144,7 @@ UpdateSummary Update(Evidence& evidence, const MethodTraits& traits, const Updat
 
   // The differences within one frame are calibrated. It is only their sum over frames that runs away.
   const Likelihood likelihood(branches, options.novelty,
-                              belief.hypotheses.empty() ? 0.0 : traits.look_alike_margin);
+                              belief.hypotheses.empty() ? 0 : traits.look_alike_margin);
   belief.elsewhere *= likelihood(uncovered.elsewhere);
   belief.unlisted *= likelihood(uncovered.unlisted);
   belief.nowhere *= likelihood(0);

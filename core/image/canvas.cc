@@ -194,7 +194,7 @@ const Plane& Pyramid::Grey(int level) {
 
 const ContrastImage& Pyramid::Contrast(int level) {
   // In grey levels: a little above what a cheap sensor's noise leaves after smoothing at each level.
-  const std::array<float, kLevels> kNoise = {1.5F, 1.0F, 0.8F};
+  constexpr std::array<float, kLevels> kNoise = {1.5F, 1.0F, 0.8F};
   if (!contrast_[level]) contrast_[level] = LocalContrast(Grey(level), canvas_->seen(level), kNoise[level]);
   return *contrast_[level];
 }

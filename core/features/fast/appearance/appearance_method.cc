@@ -24,6 +24,14 @@ double LeastPositionSigma(const Map& map) {
   return map.info().metric && map.heading_step_rad() == 0 ? 0.45 * map.info().tolerance : 0;
 }
 
+/// The right view scores no better than chance this often, as when it is hidden or has changed.
+constexpr double kUnrecognised = 0.2;
+/// Wrong views have a heavier tail than the runners-up suggest, so from about this many tails above the
+/// baseline a higher score adds little.
+constexpr double kSaturation = 6;
+/// From standing to log ratio, fitted on photographs of a corridor and of a railway in two seasons.
+constexpr double kSlope = 1.35, kOffset = -1;
+
 class AppearanceEvidence : public ViewEvidence {
  public:
   AppearanceEvidence(const Album& album, const Canvas& canvas, const GreyImage& image, double mount_turn_rad)
@@ -34,21 +42,18 @@ class AppearanceEvidence : public ViewEvidence {
         mount_turn_rad_(mount_turn_rad) {}
 
  private:
-  /// The right view scores no better than chance this often, as when it is hidden or has changed.
-  static double Unrecognised() { return 0.2; }
-
   ViewScore Score(int view) override {
     const Ranking::Score score = ranking_.Of(view);
     const double excess = (score.value - ranking_.baseline()) / ranking_.tail();
-    // Wrong views have a heavier tail than the runners-up suggest, so a very high score adds little.
-    const double standing = excess > 0 ? 6.0 * std::log1p(excess / 6.0) : 1.0 * excess;
+
+    const double standing = excess > 0 ? kSaturation * std::log1p(excess / kSaturation) : excess;
     const double rarity = std::log(static_cast<double>(album_.map->view_count()) / ranking_.above_baseline());
-    const double log_ratio = 1.35 * standing + rarity - 1.0;
-    return {std::log(Unrecognised() + std::exp(log_ratio)),
+    const double log_ratio = kSlope * standing + rarity + kOffset;
+    return {std::log(kUnrecognised + std::exp(log_ratio)),
             album_.map->info().metric ? score.turn_rad - mount_turn_rad_ : 0};
   }
 
-  Shortlist Retrieve() override { return {ranking_.shortlist(), std::log(1.2 * Unrecognised())}; }
+  Shortlist Retrieve() override { return {ranking_.shortlist(), std::log(1.2 * kUnrecognised)}; }
 
   const Album& album_;
   Pyramid frame_;
@@ -78,7 +83,7 @@ class AppearanceMethod : public Method {
         traits_{.frame_size = WorkingSize(album.map->info().surveys.front()),
                 .max_hypotheses = 32,
                 .field_of_view_rad = album.canvas.WidthRad(),
-                .look_alike_margin = 0.0,
+
                 .selection_bias = 2.1} {}
 
   const MethodTraits& traits() const override { return traits_; }

@@ -80,8 +80,7 @@ absl::Status TrainAppearance(const Map& map, const Canvas& canvas, const Index& 
   const float usual = Median(commonness);
   for (float& value : commonness) value -= usual;
   // Another season lowers the runners-up by up to a third. Another site lowers them much more.
-  album.scales.least_baseline =
-      std::max(0.65F * Median(baselines), 1.0F * ScoreOfStrangers(album, canvas, images));
+  album.scales.least_baseline = std::max(0.65F * Median(baselines), ScoreOfStrangers(album, canvas, images));
   album.scales.usual_tail = Median(tails);
   sections.PutValue("album.scales", album.scales);
   sections.PutArray("album.commonness", std::move(commonness));

@@ -35,7 +35,7 @@ HWY_INLINE Floats PatchSum(const float* centre, int stride) {
 }  // namespace
 
 void MeasurePatches(Coarse& cells) {
-  const float kFaint = 300.0F;  // A patch with less energy than this says little.
+  constexpr float kFaint = 300.0F;  // A patch with less energy than this says little.
   std::vector<float> squares(cells.plane);
   CellProducts(cells, cells, 0, squares.data());
   cells.inverse_norms.assign(cells.plane, 0);
@@ -47,7 +47,7 @@ void MeasurePatches(Coarse& cells) {
 
 PatchShifts MatchPatches(const Coarse& frame, const Coarse& view) {
   // Among many shifts one always fits by chance, so each cell of shift has a price.
-  const float kPriceAcross = 0.045F, kPriceDown = 0.07F;
+  constexpr float kPriceAcross = 0.045F, kPriceDown = 0.07F;
   const int end = frame.first + frame.size.height * frame.stride;
   const auto cells = static_cast<float>(frame.size.width * frame.size.height);
   std::vector<float> products(frame.plane), best(frame.plane, 0);
@@ -65,7 +65,7 @@ PatchShifts MatchPatches(const Coarse& frame, const Coarse& view) {
         whole += cosine;
         Store(hn::Max(Load(&best[i]), cosine - All(price)), &best[i]);
       }
-      if (const float score = Total(whole) / cells - 0.5F * price; score > best_whole) {
+      if (const float score = Total(whole) / cells - price / 2; score > best_whole) {
         best_whole = score;
         result = {0, right, down};
       }

@@ -6,11 +6,18 @@
 
 namespace bearings {
 
+namespace {
+
+/// Only part of how well a view is matched within the survey carries over to another day.
+constexpr float kWeightOfCommonness = 0.25F;
+
+}  // namespace
+
 Ranking::Ranking(const Album& album, Pyramid& frame, const std::function<bool(int)>& allowed)
     : album_(album),
       matcher_(album.sketcher.shape(), album.sketcher.Sketch(frame)),
       tail_(album.scales.usual_tail) {
-  const size_t kGlancedAt = 256, kRetrieved = 24, kBestGlances = 16;
+  constexpr size_t kGlancedAt = 256, kRetrieved = 24, kBestGlances = 16;
   const auto middle = [](const CanvasShape& shape) {
     return (shape.centre_column - shape.width / 2.0) / shape.pixels_per_rad;
   };
@@ -26,7 +33,7 @@ Ranking::Ranking(const Album& album, Pyramid& frame, const std::function<bool(in
       shortlist_.push_back(candidate.view);
     } else {
       const float glance = matcher_.Glance(album.Sketch(candidate.view), album.canvas.wraps ? shift : 0);
-      glances.emplace_back(glance - 0.25F * album.commonness[candidate.view], candidate.view);
+      glances.emplace_back(glance - kWeightOfCommonness * album.commonness[candidate.view], candidate.view);
     }
   }
   std::ranges::sort(glances, std::greater());
@@ -44,13 +51,13 @@ Ranking::Score Ranking::Of(int view) {
   const auto retrieved = retrieved_shifts_.find(view);
   const PatchMatcher::Result result =
       matcher_.Compare(album_.Sketch(view), retrieved == retrieved_shifts_.end() ? 0 : retrieved->second);
-  return scores_[view] = {
-             result.rigid + album_.scales.flexible_weight * result.flexible - 0.25F * album_.commonness[view],
-             centre_offset_rad_ + result.shift_pixels / album_.canvas.pixels_per_rad};
+  return scores_[view] = {result.rigid + album_.scales.flexible_weight * result.flexible -
+                              kWeightOfCommonness * album_.commonness[view],
+                          centre_offset_rad_ + result.shift_pixels / album_.canvas.pixels_per_rad};
 }
 
 void Ranking::MeasureTail() {
-  const size_t kRunnersUp = 10;
+  constexpr size_t kRunnersUp = 10;
   const Map& map = *album_.map;
   // The neighbours of a good match are good too, so each place counts once.
   const double apart = std::max(2 * map.info().tolerance, 1.5 * map.spacing());

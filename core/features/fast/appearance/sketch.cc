@@ -21,7 +21,7 @@ void AppendCells(const Cells& cells, Size grid, std::vector<float>& values) {
 /// Weights the slopes, and evens out the lengths of the cells, so that a faint ridge counts beside a bold
 /// one.
 void EvenOut(Cells& cells) {
-  const float kSlopeWeight = 0.1F, kFaint = 0.5F;
+  constexpr float kSlopeWeight = 0.1F, kFaint = 0.5F;
   for (auto cell = cells.values.begin(); cell != cells.values.end(); cell += cells.channels()) {
     const auto end = cell + cells.channels();
     std::for_each(cell + cells.orientations, end, [&](float& slope) { slope *= kSlopeWeight; });

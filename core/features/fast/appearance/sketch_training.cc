@@ -28,6 +28,7 @@ std::vector<float> CommonPatterns(const Eigen::MatrixXf& centred) {
   const Eigen::ArrayXf variances = solver.eigenvalues().tail(count).array().max(0.0F) + 1e-6F;
   std::vector<float> patterns(centred.rows() * kCodeSize);
   if (count == 0) return patterns;
+  // Each is damped by the fourth root of its variance over that of the weakest.
   const Eigen::VectorXf scales = ((1 - (variances[0] / variances).pow(0.25F)) / variances).sqrt();
   Eigen::Map<Eigen::MatrixXf>(patterns.data(), kCodeSize, centred.rows()).topRows(count) =
       (centred * solver.eigenvectors().rightCols(count) * scales.asDiagonal()).transpose();

@@ -51,7 +51,7 @@ std::vector<float> FindEdges(const ContrastImage& image) {
 
 Agreement Tally(const Comparison& comparison, int level, Size grid, const std::vector<float>& edges) {
   // Similarities: chance gives about 0.15, and the same edge in other light about 0.7.
-  const float kUnlike = 0.03F, kDoubtful = 0.3F, kAlike = 0.62F, kSame = 0.62F;
+  constexpr float kUnlike = 0.03F, kDoubtful = 0.3F, kAlike = 0.62F, kSame = 0.62F;
   const int count = static_cast<int>(edges.size());
   // Each cell has its number of points, then the sum of their similarities. One more takes the unseen.
   std::vector<float> sums(2 * static_cast<size_t>(count + 1));

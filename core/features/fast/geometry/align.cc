@@ -13,11 +13,15 @@ using Matrix5 = Eigen::Matrix<double, 5, 5>;
 using Vector5 = Eigen::Matrix<double, 5, 1>;
 
 /// The error of one residual, in bytes. It is more than their spread, as neighbours err together.
-constexpr double kResidualSigma = 1.0 * ContrastImage::kUnit;
+constexpr double kResidualSigma = ContrastImage::kUnit;
 /// A ground robot rocks by about this much.
 constexpr double kWobbleRad = Radians(1);
 /// Keep a step finite in directions that the frame says nothing about.
 constexpr double kLongestStep = 0.5, kLargestTurnRad = 0.3;
+
+/// Reweighted steps fall short, because points that are further off count for less.
+constexpr double kOverRelaxation = 1.8;
+constexpr double kConverged = 0.5;  ///< The squared length of a step, in standard deviations.
 
 /// Turns (ahead, left, yaw) into the map's axes.
 Eigen::Matrix3d MapFromEye(const Eye& eye) {
@@ -53,9 +57,8 @@ Alignment Align(const Cloud& cloud, int level, Pyramid& frame, const Eye& start,
     gradient[3] += stiffness[3] * eye.pitch;
     gradient[4] += stiffness[4] * eye.roll;
     const Eigen::Matrix3d axes = MapFromEye(eye);
-    // The frame's part is scaled down because reweighted steps fall short: points that are further off
-    // count for less.
-    Matrix5 with_prior = hessian / 1.8;
+
+    Matrix5 with_prior = hessian / kOverRelaxation;
     with_prior.topLeftCorner<3, 3>() += axes.transpose() * pull * axes;
     gradient.head<3>() += axes.transpose() * pull * Offset(eye.pose, anchor);
     const Vector5 step = -with_prior.ldlt().solve(gradient);
@@ -63,7 +66,7 @@ Alignment Align(const Cloud& cloud, int level, Pyramid& frame, const Eye& start,
     eye.pose = eye.pose * Pose2{step[0], step[1], step[2]};
     eye.pitch = std::clamp(eye.pitch + step[3], -0.2, 0.2);
     eye.roll = std::clamp(eye.roll + step[4], -0.2, 0.2);
-    if (step.dot(hessian * step) < 0.5) break;
+    if (step.dot(hessian * step) < kConverged) break;
   }
 
   Alignment alignment{eye};

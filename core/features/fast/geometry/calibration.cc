@@ -24,7 +24,8 @@ struct Trial {
 
 /// Maximizes the likelihood of the trials under a Gaussian prior, by Newton's method. It is concave.
 Vector FitWeights(const std::vector<Trial>& trials, const Vector& prior) {
-  const double kPriorSigma = 0.14;
+  // A degraded survey is only a stand-in for another day, so it takes many trials to move a weight far.
+  constexpr double kPriorSigma = 0.14;
   Vector weights = prior;
   for (int step = 0; step < 20; ++step) {
     Matrix curvature = Matrix::Identity() / (kPriorSigma * kPriorSigma);
@@ -91,8 +92,9 @@ std::vector<float> MeasureLookAlikes(const SelfTest& test) {
 }
 
 Calibration Calibrate(const SelfTest& test, const Confidence& start) {
-  const int kOutsideEvery = 12;
-  const int views = test.map.view_count(), count = std::min(900, 2 * views);
+  constexpr int kMostTrials = 900, kOutsideEvery = 12;
+  constexpr double kTwin = 0.55;  // In Quality.
+  const int views = test.map.view_count(), count = std::min(kMostTrials, 2 * views);
   std::vector<Trial> trials(count);
   ParallelFor("Calibrating confidence", test.options.listener, count, [&](int i) {
     const int view = static_cast<int>(int64_t{i} * views / count);
@@ -101,7 +103,7 @@ Calibration Calibrate(const SelfTest& test, const Confidence& start) {
                                     test.options.seed + i);
     const bool outside = i % kOutsideEvery == 0;
     // Hiding one of two twins would teach that a perfect fit is often wrong, on a map that has both.
-    if (outside && start.look_alike(view) > 0.55) return;
+    if (outside && start.look_alike(view) > kTwin) return;
     Trial& trial = trials[i];
     Matcher matcher = test.Hiding(view, outside ? 2 * test.scene.reach() : test.OwnSpot(), image);
     for (const Fit& fit : matcher.Search(std::bind_front(&Confidence::Settles, &start))) {

@@ -50,11 +50,14 @@ double Confidence::Score(const Fit& fit) const {
 }
 
 bool Confidence::Settles(const Fit& fit) const {
-  return Score(fit) > 7.0 && fit.agreement.Quality() > 1.5 * look_alikes_[fit.view] + 0.2;
+  constexpr double kBeyondDoubt = 7;  // Odds of a thousand to one.
+  return Score(fit) > kBeyondDoubt && fit.agreement.Quality() > 1.5 * look_alikes_[fit.view] + 0.2;
 }
 
 Gaussian Confidence::Where(const Fit& fit, double widest_sigma, double widest_yaw_rad) const {
   // A fit that much of the frame contradicts may have been pulled aside, by a shadow or a box that moved.
+  // Measured errors grow twentyfold between these two shares of contradicted cells.
+  constexpr double kClean = 0.06, kDoubtful = 0.4, kGrowth = 18;
   const Agreement& cells = fit.agreement;
   const double doubt = (cells.contradicted + 1) / (cells.explained + cells.contradicted + 2);
   Gaussian where = fit.alignment.measured;
@@ -63,7 +66,8 @@ Gaussian Confidence::Where(const Fit& fit, double widest_sigma, double widest_ya
                                                  widest_yaw_rad / std::sqrt(where.covariance[8])),
                                         2));
   const double scale =
-      std::min(most, calibration_.covariance_scale * std::exp(18.0 * (std::clamp(doubt, 0.06, 0.4) - 0.06)));
+      std::min(most, calibration_.covariance_scale *
+                         std::exp(kGrowth * (std::clamp(doubt, kClean, kDoubtful) - kClean)));
   for (double& value : where.covariance) value *= scale;
   where.covariance =
       Sum(where.covariance, DiagonalCovariance(calibration_.position_floor, calibration_.yaw_floor_rad));

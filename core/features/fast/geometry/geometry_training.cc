@@ -34,9 +34,10 @@ absl::StatusOr<bool> TrainGeometry(const Map& map, const Canvas& canvas, const I
   const SelfTest test{map, index, scene, canvas, images, options};
 
   // Correcting views against their neighbours leaves the error that neighbours share.
+  constexpr double kShared = 1.2;
   Calibration calibration = Calibration::Typical();
-  calibration.position_floor = std::hypot(calibration.position_floor, 1.2 * survey.position_noise);
-  calibration.yaw_floor_rad = std::hypot(calibration.yaw_floor_rad, 1.2 * survey.yaw_noise_rad);
+  calibration.position_floor = std::hypot(calibration.position_floor, kShared * survey.position_noise);
+  calibration.yaw_floor_rad = std::hypot(calibration.yaw_floor_rad, kShared * survey.yaw_noise_rad);
   std::vector<float> look_alikes = MeasureLookAlikes(test);
   const Confidence typical(calibration, look_alikes);
 

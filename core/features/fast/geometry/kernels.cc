@@ -40,7 +40,7 @@ HWY_INLINE Sampled Sample(const ContrastImage& image, const Projected& p, int po
 NormalEquations Linearize(const Cloud& cloud, const Eye& eye, const Target& target) {
   constexpr int kUnknowns = NormalEquations::kUnknowns;
   // A point whose look is this far off has a quarter of the weight.
-  const float kOutlier = 1.4F * ContrastImage::kUnit;
+  constexpr float kOutlier = 1.4F * ContrastImage::kUnit;
   const EyeFromCloud eye_from_cloud(eye, cloud);
   Floats hessian[kUnknowns][kUnknowns], gradient[kUnknowns];
   for (int i = 0; i < kUnknowns; ++i) {

@@ -5,6 +5,20 @@
 namespace bearings {
 namespace {
 
+// Each stage of a search costs several times the one before, and passes on about half.
+constexpr size_t kScannedFirst = 3, kScanned = 32, kRoughlyAligned = 16, kRefined = 6;
+// Poses nearer than this after each stage are one pose. In shares of Scene::reach(), as is the scan's radius.
+constexpr double kSameCandidate = 0.18, kSameScan = 0.07, kSameRoughFit = 0.115, kSameFit = 0.18;
+constexpr double kScanRadius = 0.32;
+/// Retrieval saw the whole picture and the scan only its strongest points, so the first still has a say.
+constexpr double kWeightOfRetrieval = 3;
+/// A rough fit of less Quality will not settle a search.
+constexpr double kPromising = 0.3;
+/// Two views fix the pose. More only help to tell look-alikes apart, which a search has to.
+constexpr int kViewsAligned = 2, kViewsJudgedInASearch = 4;
+constexpr int kCoarseSteps = 6, kFineSteps = 4;
+constexpr size_t kFewestScannedPoints = 6;
+
 /// Whether two poses are near enough to end up as one.
 bool Alike(const Pose2& a, const Pose2& b, double distance) {
   return Distance(a, b) < distance && HeadingGap(a, b) < Radians(8);
@@ -37,13 +51,14 @@ std::optional<Fit> Matcher::Refine(const Eye& start, int first_level, int views_
                                    const std::optional<Gaussian>& prior) {
   const std::vector<int> views = scene_.ViewsFor(start.pose, frame_.shape(0), views_judged, allowed_);
   if (views.empty()) return std::nullopt;
-  const std::span<const int> aligned = std::span(views).first(std::min<size_t>(views.size(), 2));
+  const std::span<const int> aligned = std::span(views).first(std::min<size_t>(views.size(), kViewsAligned));
   Fit fit{.alignment = {start}, .view = views.front()};
   Cloud cloud;
   for (int level = first_level; level >= 0; --level) {
     cloud = {};
     scene_.Gather(aligned, level, cloud);
-    fit.alignment = Align(cloud, level, frame_, fit.alignment.eye, level == 0 ? 4 : 6, prior);
+    fit.alignment =
+        Align(cloud, level, frame_, fit.alignment.eye, level == 0 ? kFineSteps : kCoarseSteps, prior);
   }
   scene_.Gather(std::span(views).subspan(aligned.size()), 0, cloud);
   fit.agreement = judge_.Rate(cloud, 0, frame_, fit.alignment.eye);
@@ -60,8 +75,8 @@ void Matcher::Scan(std::span<const Candidate> candidates, std::vector<Rough>& ro
   for (const Candidate& candidate : candidates) {
     const auto [eye, score] =
         scanner().Scan(scene_.Gather({&candidate.view, 1}, Scanner::kLevel),
-                       {.pose = Guess(candidate), .height = height_}, 0.32 * scene_.reach());
-    roughs.push_back({candidate.view, eye, score + 3.0 * candidate.similarity});
+                       {.pose = Guess(candidate), .height = height_}, kScanRadius * scene_.reach());
+    roughs.push_back({candidate.view, eye, score + kWeightOfRetrieval * candidate.similarity});
   }
   std::ranges::sort(roughs, std::greater(), &Rough::score);
 }
@@ -70,20 +85,18 @@ void Matcher::AlignRoughly(Rough& rough) {
   Cloud cloud;
   for (const int level : {2, 1}) {
     cloud = scene_.Gather({&rough.view, 1}, level);
-    rough.eye = Align(cloud, level, frame_, rough.eye, 6).eye;
+    rough.eye = Align(cloud, level, frame_, rough.eye, kCoarseSteps).eye;
   }
   rough.quality = judge_.Rate(cloud, 1, frame_, rough.eye).Quality();
 }
 
 std::vector<Fit> Matcher::Search(const std::function<bool(const Fit&)>& settled) {
-  // Each stage costs several times the one before, and passes on about half.
-  const size_t kScannedFirst = 3, kScanned = 24, kRoughlyAligned = 12, kRefined = 5;
-  const int kViewsJudged = 4;
-  const double unit = scene_.reach() / 2.2;
+  const double reach = scene_.reach();
   std::vector<Candidate> candidates = index_.Find(frame_, 3 * kScanned, [&](int view) {
-    return scene_.Points(view, Scanner::kLevel).size() >= 6 && (!allowed_ || allowed_(view));
+    return scene_.Points(view, Scanner::kLevel).size() >= kFewestScannedPoints &&
+           (!allowed_ || allowed_(view));
   });
-  KeepDistinct(candidates, kScanned, 0.4 * unit,
+  KeepDistinct(candidates, kScanned, kSameCandidate * reach,
                [&](const Candidate& candidate) { return Guess(candidate); });
   if (candidates.empty()) return {};
 
@@ -94,10 +107,10 @@ std::vector<Fit> Matcher::Search(const std::function<bool(const Fit&)>& settled)
   AlignRoughly(likeliest);
   std::vector<Fit> fits;
   const auto refine = [&](const Eye& eye) {
-    if (std::optional<Fit> fit = Refine(eye, 1, kViewsJudged)) fits.push_back(*std::move(fit));
+    if (std::optional<Fit> fit = Refine(eye, 1, kViewsJudgedInASearch)) fits.push_back(*std::move(fit));
   };
   std::optional<Pose2> refined;
-  if (settled && likeliest.quality > 0.3) {
+  if (settled && likeliest.quality > kPromising) {
     refine(likeliest.eye);
     if (!fits.empty() && settled(fits.front())) return fits;
     refined = likeliest.eye.pose;
@@ -105,22 +118,22 @@ std::vector<Fit> Matcher::Search(const std::function<bool(const Fit&)>& settled)
 
   const auto pose_of = [](const Rough& rough) { return rough.eye.pose; };
   Scan(std::span(candidates).subspan(first), roughs);
-  KeepDistinct(roughs, kRoughlyAligned, 0.15 * unit, pose_of);
+  KeepDistinct(roughs, kRoughlyAligned, kSameScan * reach, pose_of);
   for (Rough& rough : roughs) {
     if (rough.quality < 0) AlignRoughly(rough);
   }
   std::ranges::sort(roughs, std::greater(), &Rough::quality);
-  KeepDistinct(roughs, kRefined, 0.25 * unit, pose_of);
+  KeepDistinct(roughs, kRefined, kSameRoughFit * reach, pose_of);
 
   for (const Rough& rough : roughs) {
     if (rough.eye.pose != refined) refine(rough.eye);
   }
   std::ranges::sort(fits, std::greater(), [](const Fit& fit) { return fit.agreement.Quality(); });
-  KeepDistinct(fits, kRefined, 0.4 * unit, [](const Fit& fit) { return fit.alignment.eye.pose; });
+  KeepDistinct(fits, kRefined, kSameFit * reach, [](const Fit& fit) { return fit.alignment.eye.pose; });
   for (Fit& fit : fits) {
     for (const Fit& rival : fits) {
-      if (&rival != &fit)
-        fit.exclusive = std::min(fit.exclusive, fit.agreement.ExplainedBeyond(rival.agreement));
+      if (&rival == &fit) continue;
+      fit.exclusive = std::min(fit.exclusive, fit.agreement.ExplainedBeyond(rival.agreement));
     }
   }
   return fits;
@@ -134,13 +147,15 @@ std::optional<Fit> Matcher::Track(const Gaussian& predicted, double covariance_s
   // How far off the prediction may be, in pixels of the finest level, for things two metres away.
   const double blur =
       frame_.shape(0).pixels_per_rad * std::hypot(yaw_sigma_rad, position_sigma / scene_.reach());
-  if (blur > 9.0) {
-    const std::vector<int> views = scene_.ViewsFor(pose, frame_.shape(0), 2, allowed_);
+  // From further than these, alignment would not converge on level 1, or even on level 2.
+  constexpr double kNeedsLevel2 = 3.5, kNeedsScan = 9;
+  if (blur > kNeedsScan) {
+    const std::vector<int> views = scene_.ViewsFor(pose, frame_.shape(0), kViewsAligned, allowed_);
     eye = scanner().Scan(scene_.Gather(views, Scanner::kLevel), eye, 2.5 * position_sigma).eye;
   }
   Gaussian prior = predicted;
-  for (double& value : prior.covariance) value *= 1.0 / covariance_scale;
-  return Refine(eye, blur > 3.5 ? 2 : 1, 2, prior);
+  for (double& value : prior.covariance) value /= covariance_scale;
+  return Refine(eye, blur > kNeedsLevel2 ? 2 : 1, kViewsAligned, prior);
 }
 
 }  // namespace bearings

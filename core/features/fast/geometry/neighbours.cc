@@ -29,7 +29,7 @@ double Neighbours::Overlap(const Pose2& view, const Pose2& other) const {
 }
 
 std::vector<int> Neighbours::Of(int view) const {
-  const size_t kCount = 8;
+  constexpr size_t kCount = 8;
   const Pose2& pose = eyes_[view].pose;
   std::vector<std::pair<double, int>> options;
   grid_.ForEachNear(pose, 3.2 * baseline_, [&](int other) {

@@ -10,6 +10,11 @@ namespace {
 /// A point is compared together with the looks beside it, since one look alone fits in many places.
 constexpr std::array<std::array<int, 2>, 5> kPattern = {{{0, 0}, {-2, -1}, {2, 1}, {-1, 2}, {1, -2}}};
 
+constexpr float kNoiseEnergy = 400;     ///< Keeps two faint looks from correlating perfectly.
+constexpr float kUnseenReward = 0.05F;  ///< What chance gives a neighbour that does see the spot.
+/// What another surface's range, or a slightly different one, must gain to be taken.
+constexpr float kToJump = 0.3F, kToNudge = 0.02F;
+
 struct Spot {
   Point point;
   float inverse_range = 0;
@@ -17,9 +22,9 @@ struct Spot {
   float reward = 0;  ///< As in the sweep, at `inverse_range`.
 };
 
-/// The steepest corner in each square of a grid that has about a third more squares than `count`.
+/// The steepest corner in each square of a grid that has about twice as many squares as `count`.
 std::vector<Spot> SteepSpots(const ContrastImage& image, int count) {
-  const int kLeastSteepness = 14 * 14;
+  constexpr int kLeastSteepness = 14 * 14;
   const auto [width, height] = image.size;
   const int side = std::max(2, static_cast<int>(std::sqrt(width * height / (1.8 * count))));
   std::vector<Spot> spots;
@@ -65,13 +70,13 @@ class Trial {
               comparison_);
       const float *products = comparison_.product.data(), *energies = comparison_.energy.data();
       for (size_t i = 0; i < count_; ++i) {
-        float product = products[i], energy = energies[i] + 400;
+        float product = products[i], energy = energies[i] + kNoiseEnergy;
         for (size_t k = 0; k < kPattern.size(); ++k) {
           product += products[k * count_ + i];
           energy += energies[k * count_ + i];
         }
         const float correlation = std::max(0.0F, product / energy);
-        rewards[i] += energies[i] > 0 ? correlation * correlation * correlation : 0.05F;
+        rewards[i] += energies[i] > 0 ? correlation * correlation * correlation : kUnseenReward;
       }
     }
     return rewards;
@@ -87,7 +92,7 @@ class Trial {
 
 void FindRanges(Trial& trial, const DepthMap& depths, int level, std::vector<Spot>& spots) {
   std::vector<float> tried(spots.size());
-  // A change must earn this much, so that a spot that fits at any range keeps the depth map's.
+  // A change must earn a margin, so that a spot that fits at any range keeps the depth map's.
   const auto keep_better = [&](float margin) {
     const std::vector<float> rewards = trial.Rewards(tried);
     for (size_t i = 0; i < spots.size(); ++i) {
@@ -105,13 +110,13 @@ void FindRanges(Trial& trial, const DepthMap& depths, int level, std::vector<Spo
       tried[i] = depths.inverse_range[y * depths.size.width + x];
       if (right == 0 && down == 0) spots[i].step = depths.step[y * depths.size.width + x];
     }
-    keep_better(right == 0 && down == 0 ? -1 : 0.3F);
+    keep_better(right == 0 && down == 0 ? -1 : kToJump);
   }
   if (level > 0) return;
   for (const float change : {0.6F, -0.6F, 0.3F, -0.3F}) {
     for (size_t i = 0; i < spots.size(); ++i)
       tried[i] = std::max(0.0F, spots[i].inverse_range + change * spots[i].step);
-    keep_better(0.02F);
+    keep_better(kToNudge);
   }
 }
 
@@ -119,7 +124,7 @@ void FindRanges(Trial& trial, const DepthMap& depths, int level, std::vector<Spo
 
 ViewPoints ChoosePoints(Witness& view, std::span<Witness> neighbours, const DepthMap& depths) {
   // About what one neighbour gives if it agrees well.
-  const float least_reward = 0.4F + 0.05F * neighbours.size();
+  const float least_reward = 0.4F + kUnseenReward * neighbours.size();
   ViewPoints chosen;
   for (int level = 0; level < kLevels; ++level) {
     std::vector<Spot> spots = SteepSpots(view.frame.Contrast(level), kMostPoints[level]);
@@ -127,8 +132,8 @@ ViewPoints ChoosePoints(Witness& view, std::span<Witness> neighbours, const Dept
     FindRanges(trial, depths, level, spots);
     std::erase_if(spots, [&](const Spot& spot) { return spot.reward < least_reward; });
     std::ranges::stable_sort(spots, std::greater(), [](const Spot& spot) {
-      const Look& look = spot.point.look;
-      return std::min(spot.reward, 2.0F) * std::sqrt(static_cast<float>(look.Steepness()));
+      // Steeper is better; so is more agreement, up to that of two neighbours.
+      return std::min(spot.reward, 2.0F) * std::sqrt(static_cast<float>(spot.point.look.Steepness()));
     });
     spots.resize(std::min<size_t>(spots.size(), kMostPoints[level]));
     for (Spot& spot : spots) {

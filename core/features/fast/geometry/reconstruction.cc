@@ -17,6 +17,8 @@ namespace {
 /// How an eye should move, in its own axes: ahead, left, yaw, pitch and roll.
 using Correction = std::array<double, 5>;
 
+constexpr double kNearestRange = 0.45;  ///< A robot keeps about this far from things.
+
 class Reconstructor {
  public:
   Reconstructor(const Map& map, const Canvas& canvas, std::span<const GreyImage> images,
@@ -28,13 +30,16 @@ class Reconstructor {
     const Neighbours neighbours(result_.eyes, canvas.shape(), map.spacing());
     neighbours_.resize(images.size());
     ParallelFor(map.view_count(), [&](int view) { neighbours_[view] = neighbours.Of(view); });
-    options_.nearest = std::max(0.45, map.spacing() / 2);
+    options_.nearest = std::max(kNearestRange, map.spacing() / 2);
   }
 
   /// The floor is the level below the camera at which many points lie, if there is one. It is measured
   /// because a mount's height is often missing, or counted from the axle.
   void FindFloor() {
     constexpr int kSamples = 64;
+    // A level is a band of drops within 12%, of points at least 9° below the horizon. It is the floor if it
+    // has 15% of them, and most of the rest are above it.
+    constexpr double kBand = 1.12, kLeastDip = 0.15, kLeastShare = 0.15;
     const int samples = std::min(kSamples, map_.view_count());
     std::vector<std::vector<double>> drops(samples);
     ParallelFor(samples, [&](int sample) {
@@ -43,7 +48,7 @@ class Reconstructor {
       cloud.Append(PointsOf(view)[0], canvas_.shape(), result_.eyes[view]);
       for (int i = 0; i < cloud.count(); ++i) {
         const float z = cloud[Cloud::kZ][i], w = cloud[Cloud::kW][i];
-        if (z < -0.15F && w > 0) drops[sample].push_back(-z / w);
+        if (z < -kLeastDip && w > 0) drops[sample].push_back(-z / w);
       }
     });
     std::vector<double> all;
@@ -51,11 +56,11 @@ class Reconstructor {
     std::ranges::sort(all);
     size_t most = 0, start = 0;
     for (size_t low = 0, high = 0; low < all.size(); ++low) {
-      while (high < all.size() && all[high] < 1.12 * all[low]) ++high;
+      while (high < all.size() && all[high] < kBand * all[low]) ++high;
       if (high - low > most) std::tie(most, start) = std::pair(high - low, low);
     }
     const bool lowest = all.size() - start - most < 0.5 * all.size();
-    if (most > 100 && most > 0.15 * all.size() && lowest)
+    if (most > 100 && most > kLeastShare * all.size() && lowest)
       result_.floor_drop = options_.floor_drop = all[start + most / 2];
   }
 
@@ -83,12 +88,12 @@ class Reconstructor {
       }
       constexpr double kSigmaPerMedian = 1.4826;
       noise_variance[axis] = std::pow(kSigmaPerMedian * Median(differences), 2);
+      // The halves share some errors too, so twice their disagreement is put down to the alignment.
       own_variance[axis] =
           std::max(0.0, std::pow(kSigmaPerMedian * Median(sums), 2) - 2.0 * noise_variance[axis]);
     }
-    result_.position_noise =
-        std::max(result_.position_noise, std::sqrt((own_variance[0] + own_variance[1]) / 2));
-    result_.yaw_noise_rad = std::max(result_.yaw_noise_rad, std::sqrt(own_variance[2]));
+    result_.position_noise = std::sqrt((own_variance[0] + own_variance[1]) / 2);
+    result_.yaw_noise_rad = std::sqrt(own_variance[2]);
 
     for (size_t view = 0; view < asked.size(); ++view) {
       if (!asked[view]) continue;
@@ -96,7 +101,8 @@ class Reconstructor {
       for (size_t axis = 0; axis < move.size(); ++axis) {
         const double a = (*asked[view])[0][axis], b = (*asked[view])[1][axis];
         const double doubt = noise_variance[axis] + (a - b) * (a - b) / 4;
-        move[axis] = 0.85 * (a + b) / 2 * own_variance[axis] / (own_variance[axis] + doubt + 1e-18);
+        constexpr double kShare = 0.85;  // The neighbours are moving towards this view too.
+        move[axis] = kShare * (a + b) / 2 * own_variance[axis] / (own_variance[axis] + doubt + 1e-18);
       }
       Eye& eye = result_.eyes[view];
       eye = {eye.pose * Pose2{move[0], move[1], move[2]}, eye.pitch + move[3], eye.roll + move[4]};
@@ -150,10 +156,8 @@ Reconstruction Reconstruct(const Map& map, const Canvas& canvas, std::span<const
   Reconstructor reconstructor(map, canvas, images, listener);
   reconstructor.FindFloor();
   reconstructor.FindPoints("Finding depth");
-  for (int pass = 0; pass < 1; ++pass) {
-    reconstructor.CorrectEyes();
-    reconstructor.FindPoints("Refining depth");
-  }
+  reconstructor.CorrectEyes();
+  reconstructor.FindPoints("Refining depth");
   return reconstructor.Finish();
 }
 

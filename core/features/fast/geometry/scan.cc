@@ -100,7 +100,7 @@ class Ballot {
 void Respond(const ContrastImage& image, SlopeResponses& responses) {
   // Above this steepness a slope counts in full. An edge that has turned from dark to light, as a window
   // does at night, still counts for a part.
-  const float kClearSlope = 600.0F, kReversed = 0.35F;
+  constexpr float kClearSlope = 600.0F, kReversed = 0.35F;
   const auto [width, height] = image.size;
   std::vector<float> across(PaddedCount(width)), down(across.size());
   for (int y = 0; y < height; ++y) {
@@ -137,12 +137,14 @@ void Respond(const ContrastImage& image, SlopeResponses& responses) {
 Scanner::Result ScanPoses(const SlopeResponses& responses, const Cloud& cloud, const Eye& guess,
                           double radius) {
   if (cloud.count() == 0) return {guess, 0};
-  // A step moves a typical point by a pixel or two, most of which a turn makes up for.
-  const int kMostSteps = 3;
+  // A step moves a typical point by this many pixels, most of which a turn makes up for.
+  constexpr int kMostSteps = 3;
+  constexpr double kStepPixels = 2.5;
   const double pixels_per_rad = responses.shape.pixels_per_rad;
   Floats nearness = All(0);
   for (int first = 0; first < cloud.count(); first += kLanes) nearness += Load(cloud[Cloud::kW] + first);
-  const double step = std::min(radius / 2, 2.5 * cloud.count() / (pixels_per_rad * Total(nearness) + 1e-9));
+  const double step =
+      std::min(radius / 2, kStepPixels * cloud.count() / (pixels_per_rad * Total(nearness) + 1e-9));
   const int steps = std::min<int>(kMostSteps, std::lround(radius / step));
 
   Ballot ballot(cloud, guess, responses);

@@ -43,7 +43,8 @@ absl::StatusOr<Scene> Scene::Open(const Sections& sections, const Map& map, cons
         return Sections::Inconsistent("scene.starts");
     }
   }
-  scene.reach_ = std::max(2.2, 2.0 * map.spacing());
+  constexpr double kIndoorReach = 2.2;  // Beyond this, what is a few metres away no longer looks the same.
+  scene.reach_ = std::max(kIndoorReach, 2.0 * map.spacing());
   scene.grid_ = PositionGrid(poses, scene.reach_ / 2);
   return scene;
 }
@@ -56,6 +57,9 @@ std::span<const Point> Scene::Points(int view, int level) const {
 std::vector<int> Scene::ViewsFor(const Pose2& eye, const CanvasShape& camera, int count,
                                  const ViewFilter& allowed) const {
   constexpr size_t kFewestPoints = 12;
+  // A view costs its distance in reaches, plus this much of the share of the frame that its turn loses.
+  constexpr double kCostOfTurning = 0.7, kMostLost = 0.75;
+  constexpr double kWorthOfVariety = 0.22;
   // A view that is turned by more than this shows nothing of the frame.
   const double widest = (shape_.WidthRad() + camera.WidthRad()) / 2;
   const double free_turn =
@@ -74,8 +78,8 @@ std::vector<int> Scene::ViewsFor(const Pose2& eye, const CanvasShape& camera, in
       const Pose2& at = eyes_[view].pose;
       const double turn = WrapAngle(at.yaw - eye.yaw),
                    lost = std::max(0.0, std::abs(turn) - free_turn) / widest;
-      if (lost > 0.75 || Points(view, 0).size() < kFewestPoints || (allowed && !allowed(view))) return;
-      const double cost = Distance(at, eye) / reach_ + 0.7 * lost;
+      if (lost > kMostLost || Points(view, 0).size() < kFewestPoints || (allowed && !allowed(view))) return;
+      const double cost = Distance(at, eye) / reach_ + kCostOfTurning * lost;
       close += cost < 1.0 / 3;
       options.push_back({cost, view, (at.x - eye.x) / reach_, (at.y - eye.y) / reach_,
                          free_turn < kPi ? turn / widest : 0});
@@ -92,7 +96,7 @@ std::vector<int> Scene::ViewsFor(const Pose2& eye, const CanvasShape& camera, in
     for (Option& option : options) {
       const double apart = std::abs(option.east - chosen.east) + std::abs(option.north - chosen.north) +
                            std::abs(option.turn - chosen.turn);
-      option.cost -= 0.3 * apart;
+      option.cost -= kWorthOfVariety * apart;
     }
   }
   return views;

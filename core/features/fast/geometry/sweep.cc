@@ -21,7 +21,7 @@ constexpr int kLevel = 1;  ///< Each look covers 2x2 of its pixels: one pixel of
 using Volume = std::vector<std::array<float, kRanges>>;
 
 /// The reward of a neighbour that cannot see a point: a little more than chance gives one that can.
-float Unseen() { return 0.1F; }
+constexpr float kUnseen = 0.1F;
 
 /// Ranges lie closer together far away, where most of what a robot sees is.
 float InverseRange(float index, const DepthOptions& options) {
@@ -38,10 +38,10 @@ void AddRewards(const Comparison& comparison, int width, std::vector<float>& scr
   float *product = &scratch[margin], *energy = &scratch[span + margin];
   std::ranges::copy(comparison.product, product);
   std::ranges::copy(comparison.energy, energy);
-  const Floats noise = All(4.0F * ContrastImage::kUnit * ContrastImage::kUnit / 4), unseen = All(Unseen());
-  const Floats centre = All(1.0F);
+  const Floats noise = All(ContrastImage::kUnit * ContrastImage::kUnit), unseen = All(kUnseen);
+
   for (int i = 0; i < count; i += kLanes) {
-    Floats products = centre * Load(product + i), energies = hn::MulAdd(centre, Load(energy + i), noise);
+    Floats products = Load(product + i), energies = Load(energy + i) + noise;  // The centre counts twice.
     for (const int row : {i - width, i, i + width}) {
       products += Load(product + row - 1) + Load(product + row) + Load(product + row + 1);
       energies += Load(energy + row - 1) + Load(energy + row) + Load(energy + row + 1);
@@ -54,7 +54,8 @@ void AddRewards(const Comparison& comparison, int width, std::vector<float>& scr
 
 /// Adds to `totals` the best reward of a path that comes to each pixel along one line of pixels.
 void AddPaths(const Volume& rewards, int first, int stride, int count, Volume& totals) {
-  const float kSmallStep = 0.1F, kStep = 0.25F, kJump = 1.2F;
+  // The prices of a change of one range, of two, and of any more, in rewards of one neighbour.
+  constexpr float kSmallStep = 0.1F, kStep = 0.25F, kJump = 1.2F;
   constexpr float kNever = -1e9F;
   std::array<std::array<float, kRanges + 4>, 2> paths{};
   for (auto& path : paths) path[0] = path[1] = path[kRanges + 2] = path[kRanges + 3] = kNever;
@@ -78,7 +79,7 @@ void AddPaths(const Volume& rewards, int first, int stride, int count, Volume& t
 }
 
 void FavourTheFloor(const Cloud& rays, const DepthOptions& options, Volume& rewards) {
-  const float kOnFloor = 0.15F, kBelowFloor = 0.5F;
+  constexpr float kOnFloor = 0.15F, kBelowFloor = 0.5F;
   for (size_t i = 0; i < rewards.size(); ++i) {
     const float floor = -rays[Cloud::kZ][i] / static_cast<float>(*options.floor_drop);
     for (int k = 0; k < kRanges && InverseRange(k - 1.0F, options) < floor; ++k) {
