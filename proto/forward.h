@@ -1,14 +1,12 @@
 #pragma once
 
 // The API's messages by name only, which keeps protobuf out of our headers.
+// NOLINTBEGIN(bugprone-forward-declaration-namespace): the core has structs with the same names.
 namespace bearings::v1 {
 
-class ActivateModelRequest;
 class Answer;
 class Camera;
-class CommandResult;
 class Covariance;
-class DecisionOptions;
 class Frame;
 class GetModelRequest;
 class GetModelResponse;
@@ -28,11 +26,10 @@ class OpenSession;
 class Pose;
 class PosteriorTable;
 class Prior;
-class PullModelRequest;
-class RemoveModelRequest;
 class RobotSetup;
 class SessionOpened;
 class Size;
 class TurnOptions;
 
 }  // namespace bearings::v1
+// NOLINTEND(bugprone-forward-declaration-namespace)
