@@ -18,8 +18,8 @@ GreyImage Picture(Size size = {64, 48}) {
   GreyImage image(size);
   for (int y = 0; y < size.height; ++y) {
     for (int x = 0; x < size.width; ++x) {
-      image.Row(y)[x] =
-          30 + 130 * x / size.width + 60 * y / size.height + 20 * std::sin(9.0 * x * y / image.pixels.size());
+      image.Row(y)[x] = 30 + 130.0 * x / size.width + 60.0 * y / size.height +
+                        20 * std::sin(9.0 * x * y / image.pixels.size());
     }
   }
   return image;
@@ -36,10 +36,10 @@ GreyImage PlainBoxFilter(const GreyImage& image, int factor) {
   GreyImage small({image.size.width / factor, image.size.height / factor});
   for (int y = 0; y < small.size.height; ++y) {
     for (int x = 0; x < small.size.width; ++x) {
-      double sum = 0;
+      int sum = 0;
       for (int i = 0; i < factor * factor; ++i)
         sum += image.Row(y * factor + i / factor)[x * factor + i % factor];
-      small.Row(y)[x] = std::lround(sum / (factor * factor));
+      small.Row(y)[x] = std::lround(static_cast<double>(sum) / (factor * factor));
     }
   }
   return small;

@@ -77,7 +77,7 @@ TEST_P(PaperMethod, ADegenerateSurveyGetsAModelOrAMessage) {
     for (int i = 0; ManifestRow row : Grid().manifest().rows) {
       if (keep_row(i++, row)) survey.rows.push_back(row);
     }
-    ASSIGN_OR_RETURN(const server::Evaluation evaluation,
+    ASSIGN_OR_RETURN(server::Evaluation evaluation,
                      server::TrainAndEvaluate(survey, Grid().Options(GetParam()), survey, {}));
     for (const Outcome& outcome : evaluation.tally.outcomes) {
       EXPECT_TRUE(outcome.estimate.value().IsFinite() && std::isfinite(outcome.confidence));
