@@ -67,7 +67,9 @@ std::string MutateSections(std::string bytes, Random& random) {
     const size_t reach = (random() % 2 ? size : std::min<size_t>(size, 128)) / value.size();
     if (reach > 0) bytes.replace(offset + random() % reach * value.size(), value.size(), value);
   }
-  return bytes.replace(24, 8, BytesOf(XXH3_64bits(bytes.data() + kHeader, bytes.size() - kHeader)));
+  const uint64_t checksum =
+      XXH3_64bits_withSeed(bytes.data() + kHeader, bytes.size() - kHeader, ValueAt<uint32_t>(bytes, 12));
+  return bytes.replace(24, 8, BytesOf(checksum));
 }
 
 void Drive(Localizer& localizer, int first_step) {
