@@ -44,6 +44,17 @@ void Belief::Normalize() {
   nowhere /= total;
 }
 
+std::optional<Gaussian> Belief::Dissolve(double sigma) {
+  std::optional<Gaussian> heaviest;
+  std::erase_if(hypotheses, [&](const Hypothesis& hypothesis) {
+    if (LargestPositionSigma(hypothesis.where.covariance) <= sigma) return false;
+    if (!heaviest && hypothesis.weight > 0.5) heaviest = hypothesis.where;
+    elsewhere += hypothesis.weight;
+    return true;
+  });
+  return heaviest;
+}
+
 void Belief::Prune(size_t count) {
   for (; hypotheses.size() > count; hypotheses.pop_back()) elsewhere += hypotheses.back().weight;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "core/belief/gaussian.h"
@@ -17,7 +18,7 @@ struct Hypothesis {
   int32_t view = -1;          ///< The view that it is at.
   int32_t counted_view = -1;  ///< The view that it last matched.
   int32_t fixed = 0;          ///< 1 if the last usable frame supported it.
-  int32_t proven = 0;         ///< 1 if it descends from a pose that was claimed.
+  int32_t proven = 0;         ///< 1 if it descends from a pose that was claimed, and has met no rival since.
 };
 
 /// A probability distribution over the robot's pose, in a few KB on any map. The weights add up to 1.
@@ -34,6 +35,10 @@ struct Belief {
 
   /// Keeps the heaviest `count` hypotheses.
   void Prune(size_t count);
+
+  /// Turns the hypotheses whose position is vaguer than `sigma` into `elsewhere`, and returns any that had
+  /// most of the belief.
+  std::optional<Gaussian> Dissolve(double sigma);
 };
 
 }  // namespace bearings

@@ -1,6 +1,7 @@
 #include "core/belief/filter.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/belief/localizer.h"
 #include "core/belief/motion.h"
@@ -19,15 +20,19 @@ constexpr double kSamePicture = 0.02, kNewPicture = 0.3;
 /// Without odometry, a robot is thought to move and turn at about this rate, each second.
 constexpr double kUnmeasuredSpeed = 0.8;
 constexpr double kUsualIntervalS = 0.4;
+/// A motion of this many metres or radians shows as several pixels in any room.
+constexpr double kMustShow = 0.03;
 
 }  // namespace
 
 void FilterStep::FollowOdometry(const Frame& frame) {
-  const double elapsed_s = fixed_.order.elapsed_s().value_or(0);
+  const double elapsed_s = fixed_.order.elapsed_s();
   Odometer::Reading reading;
   const bool had_odometry = fixed_.odometer.pose().has_value();
   if (frame.odometry && model_.map().info().metric) {
     reading = fixed_.odometer.Read(*frame.odometry, frame.time_s, options_.odometry_noise);
+  } else {
+    reading.step = fixed_.odometer.Extrapolate(frame.time_s, options_.odometry_noise);
   }
   fixed_.odometry_invalid = reading.invalid;
   measured_ = reading.step.has_value();
@@ -40,6 +45,7 @@ void FilterStep::FollowOdometry(const Frame& frame) {
     // The prediction for an image will stand in for this step, which must not be counted again.
     if (frame.image && (!frame.odometry || !frame.odometry->odom_from_robot.IsFinite()))
       fixed_.odometer.Forget();
+    fixed_.unmeasured_s += elapsed_s;
     fixed_.claim.Advance(std::nullopt, elapsed_s);
     if (!frame.image && frame.odometry && had_odometry) MoveUnmeasured();
     return;
@@ -62,19 +68,24 @@ void FilterStep::FollowOdometry(const Frame& frame) {
   fixed_.adviser.Turned(motion.yaw);
   fixed_.heading_rad = WrapAngle(fixed_.heading_rad + motion.yaw);
   fixed_.looks.Fade(distance / std::max(model_.map().info().tolerance, model_.map().spacing() / 2));
-  fixed_.moved_since_new += distance + std::abs(motion.yaw);
+  fixed_.unmeasured_s = 0;
+  for (Memory::Shown& shown : memory_.cameras) {
+    shown.moved_since_reference += distance + std::abs(motion.yaw);
+    shown.moved_since_new += distance + std::abs(motion.yaw);
+  }
 }
 
-bool FilterStep::IsFrozen(const Fingerprint& fingerprint) {
-  constexpr double kMustShow = 0.03;  // Metres or radians: several pixels in any room.
-  if (fingerprint.hash != fixed_.last_hash) fixed_.moved_since_new = 0;
-  fixed_.last_hash = fingerprint.hash;
-  return fixed_.moved_since_new > kMustShow;
+bool FilterStep::IsFrozen(int camera, const Fingerprint& fingerprint) {
+  memory_.cameras.resize(std::max<size_t>(memory_.cameras.size(), camera + 1));
+  Memory::Shown& shown = memory_.cameras[camera];
+  if (fingerprint.hash != shown.last_hash) shown.moved_since_new = 0;
+  shown.last_hash = fingerprint.hash;
+  return shown.moved_since_new > kMustShow;
 }
 
 void FilterStep::MoveUnmeasured() {
   const Map& map = model_.map();
-  const double elapsed_s = fixed_.order.elapsed_s().value_or(0);
+  const double elapsed_s = std::exchange(fixed_.unmeasured_s, 0);
   double frames = 1;
   if (elapsed_s > 0) {
     if (fixed_.frame_interval_s <= 0) fixed_.frame_interval_s = elapsed_s;
@@ -83,7 +94,7 @@ void FilterStep::MoveUnmeasured() {
   }
   memory_.before_last_frame.reset();
   if (const Advice advice = fixed_.adviser.advice(); advice.action == Advice::Action::kRotate) {
-    if (!map.LeadsToNext(0)) MayHaveTurned(advice.turn_rad, memory_.belief);
+    if (!map.is_route()) MayHaveTurned(advice.turn_rad, memory_.belief);
     fixed_.adviser.Turned(advice.turn_rad);
     fixed_.heading_rad = WrapAngle(fixed_.heading_rad + advice.turn_rad);
   }
@@ -101,34 +112,48 @@ void FilterStep::Skip() {
   memory_.belief.Prune(model_.method().traits().max_hypotheses);
 }
 
-void FilterStep::Observe(const Picture& picture, double camera_offset_rad) {
+void FilterStep::Observe(int camera, const Picture& picture, double camera_offset_rad) {
+  Memory::Shown& shown = memory_.cameras[camera];
   const double field_of_view = model_.method().traits().field_of_view_rad;
-  const bool first = fixed_.frames_counted == 0, established = fixed_.claim.established();
-  const double change = first ? 1 : picture.fingerprint.ChangeFrom(fixed_.last_counted);
+  const bool established = fixed_.claim.established();
+  const double change = shown.known ? picture.fingerprint.ChangeFrom(shown.reference) : 1;
   const double novelty_of_picture = change < kSamePicture ? 0 : std::min(1.0, change / kNewPicture);
-  if (!measured_ && !first && (novelty_of_picture > 0 || fixed_.odometer.pose())) MoveUnmeasured();
+  if (!measured_ && fixed_.frames_counted > 0 && (novelty_of_picture > 0 || fixed_.odometer.pose()))
+    MoveUnmeasured();
+  fixed_.unmeasured_s = 0;
 
   const double heading = fixed_.heading_rad + camera_offset_rad;
   double novelty = measured_ ? fixed_.looks.Novelty(heading, field_of_view) : novelty_of_picture;
-  const bool standing = measured_ && novelty < kSamePose;
-  if (standing) novelty = 0;
+  if (measured_ && novelty < kSamePose) novelty = 0;
+  const bool moved = !(shown.moved_since_reference <= kMustShow);
   if (established) {
     // Odometry does not notice a robot being carried, but the picture does.
-    novelty = std::max(novelty, std::clamp((change - kNewPicture) / kNewPicture, 0.0, 1.0));
+    if (shown.known) novelty = std::max(novelty, std::clamp((change - kNewPicture) / kNewPicture, 0.0, 1.0));
     memory_.before_last_frame.reset();
-  } else if (standing && change > 5 * kSamePicture) {
-    memory_.belief = memory_.before_last_frame.value_or(Belief{});
-    novelty = memory_.before_last_frame ? fixed_.last_novelty : 1;
-    if (change > 2 * kNewPicture) std::tie(memory_.belief, novelty) = std::pair(Belief{}, 1);
+  } else if (measured_ && novelty == 0 && shown.known && !moved) {
+    // The picture of a robot that stands still has changed: it was carried, or someone stepped aside.
+    if (change > 2 * kNewPicture) {
+      memory_.belief = {};
+      novelty = 1;
+    } else if (change > 5 * kSamePicture && memory_.before_last_frame && camera == fixed_.camera) {
+      memory_.belief = *memory_.before_last_frame;
+      novelty = fixed_.last_novelty;
+    }
   }
   if (options_.decision.marginalize_headings && novelty > 0) novelty = 1;  // As the paper counts them.
+  if (novelty > 0 || (moved && !established) || !shown.known) {
+    shown = {.reference = picture.fingerprint, .last_hash = shown.last_hash, .known = 1};
+    memory_.before_last_frame.reset();
+  }
   if (novelty == 0 && !established) return;
 
-  if (!established && measured_) memory_.before_last_frame = memory_.belief;
+  if (!established)
+    memory_.before_last_frame =
+        measured_ || fixed_.frames_counted == 0 ? std::optional(memory_.belief) : std::nullopt;
   Apply(picture, novelty);
   if (novelty == 0) return;
   fixed_.looks.Add(heading, field_of_view);
-  fixed_.last_counted = picture.fingerprint;
+  fixed_.camera = camera;
   fixed_.last_novelty = novelty;
   fixed_.frames_counted = std::min(fixed_.frames_counted + 1, 1000);
 }
@@ -138,6 +163,11 @@ void FilterStep::Apply(const Picture& picture, double novelty) {
     ForgetHeadings(model_.map(), memory_.belief);
   } else if (fixed_.frames_counted > 0) {
     MayHaveBeenCarried(novelty, memory_.belief);
+  }
+  // A check would settle on the nearest look-alike within a vague pose, so only a search may place that.
+  if (const std::optional<Gaussian> vague =
+          memory_.belief.Dissolve(model_.method().traits().widest_check_sigma)) {
+    memory_.hint = vague;
   }
   const bool due = novelty > 0 && ++fixed_.frames_since_search >= kSearchEvery;
   const UpdateSummary summary =

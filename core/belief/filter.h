@@ -20,10 +20,10 @@ class FilterStep {
   void FollowOdometry(const Frame& frame);
 
   /// Whether an image is the same as the last although the robot has moved.
-  bool IsFrozen(const Fingerprint& fingerprint);
+  bool IsFrozen(int camera, const Fingerprint& fingerprint);
 
-  /// Takes in a usable image. `camera_offset_rad` is as in Outlook.
-  void Observe(const Picture& picture, double camera_offset_rad);
+  /// Takes in a usable image that is not frozen. `camera_offset_rad` is as in Outlook.
+  void Observe(int camera, const Picture& picture, double camera_offset_rad);
 
   /// Lets time pass for a frame whose image is of no use.
   void Skip();

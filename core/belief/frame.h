@@ -8,6 +8,8 @@
 
 namespace bearings {
 
+inline constexpr int kMaxCameras = 8;
+
 struct Odometry {
   Pose2 odom_from_robot;
   uint32_t epoch = 0;  ///< Changes when odometry restarts.

@@ -1,5 +1,7 @@
 #include "core/belief/localizer.h"
 
+#include <algorithm>
+
 #include "core/belief/cameras.h"
 #include "core/belief/estimate.h"
 #include "core/belief/filter.h"
@@ -27,27 +29,39 @@ class Localizer::Impl {
     step.FollowOdometry(frame);
     if (!frame.image) return {};
     Picture picture = cameras.Take(frame.camera, *frame.image, options.max_pixels);
-    if (picture.fault == FrameFault::kNone && step.IsFrozen(picture.fingerprint)) {
+    if (picture.fault == FrameFault::kNone && step.IsFrozen(frame.camera, picture.fingerprint)) {
       picture = {FrameFault::kRepeated,
                  "the same image as before, though the robot has moved: is the camera frozen?"};
     }
     if (picture.fault == FrameFault::kNone) {
-      memory.fixed.camera = frame.camera;
-      step.Observe(picture, cameras.OffsetFromSurvey(frame.camera));
+      step.Observe(frame.camera, picture, cameras.OffsetFromSurvey(frame.camera));
     } else {
       step.Skip();
     }
     return picture;
   }
 
+  /// A claimed pose is spared the selection bias. Once the claim is lost and a rival fits too, they must
+  /// compete as equals.
+  void MarkProven(const Pose2& best, bool looked) {
+    constexpr double kSerious = 0.05;
+    std::vector<Hypothesis>& hypotheses = memory.belief.hypotheses;
+    const Claim& claim = memory.fixed.claim;
+    const bool contested =
+        looked && !claim.established() && std::ranges::any_of(hypotheses, [](const Hypothesis& h) {
+          return !h.proven && h.fixed && h.weight > kSerious;
+        });
+    for (Hypothesis& hypothesis : hypotheses) {
+      if (contested) hypothesis.proven = 0;
+      if (claim.localized() && IsPartOf(hypothesis, best, model->map())) hypothesis.proven = 1;
+    }
+  }
+
   void Decide(const std::optional<Mode>& mode, Claim::Look look) {
     Memory::Fixed& fixed = memory.fixed;
     const uint32_t jumps = fixed.claim.jumps();
     fixed.claim.Decide(mode, look, options.decision.required_confidence, model->map().info().tolerance);
-    for (Hypothesis& hypothesis : memory.belief.hypotheses) {
-      if (fixed.claim.localized() && IsPartOf(hypothesis, mode->where.pose, model->map()))
-        hypothesis.proven = 1;
-    }
+    if (mode) MarkProven(mode->where.pose, look != Claim::Look::kNone);
     if (!fixed.claim.localized() || fixed.claim.jumps() != jumps) {
       fixed.mount_monitor.Interrupt();
     } else if (look != Claim::Look::kNone && mode->fixed && fixed.odometer.pose() &&
@@ -119,9 +133,12 @@ Answer Localizer::Process(const Frame& given) {
   Frame frame = given;
   if (frame.time_s && !(std::abs(*frame.time_s) < 1e15)) frame.time_s.reset();
   Memory::Fixed& fixed = impl_->memory.fixed;
-  const FrameOrder::Verdict order = fixed.order.Admit(frame.sequence, frame.time_s);
+  const FrameOrder::Verdict order = fixed.order.Admit(frame);
   if (order == FrameOrder::Verdict::kStale) {
     Answer answer = Current();
+    // The pose is for another moment than this frame's, so it is not claimed for it.
+    if (answer.state == State::kLocalized)
+      std::tie(answer.state, answer.reason) = std::pair(State::kCoasting, Reason::kOdometry);
     answer.fault = FrameFault::kOutOfOrder;
     answer.fault_detail = "its sequence number or time is not after the last frame's";
     return answer;
@@ -157,9 +174,10 @@ void Localizer::Reset() {
 }
 
 absl::Status Localizer::SetPose(const Prior& prior) {
-  RETURN_IF_ERROR(Validate(prior));
   Reset();
+  RETURN_IF_ERROR(Validate(prior));
   Memory& memory = impl_->memory;
+  memory.fixed.odometer.Forget();  // What the robot drove before it knew its pose is already in that pose.
   const Gaussian where{prior.map_from_robot * Pose2{}, prior.covariance};
   if (prior.trusted) {
     memory.belief.hypotheses = {{.where = where, .weight = kTrustedPrior / (1 - kTrustedPrior), .proven = 1}};

@@ -18,8 +18,6 @@ namespace bearings {
 
 class Model;
 
-inline constexpr int kMaxCameras = 8;
-
 struct LocalizerOptions {
   /// At least one. For "as in the survey", pass Model::survey_camera().
   std::vector<Camera> cameras;
@@ -49,7 +47,8 @@ class Localizer {
 
   /// Forgets where the robot is.
   void Reset();
-  /// Forgets where the robot is and starts from a prior. Nothing is claimed until a frame confirms it.
+  /// Forgets where the robot is, even on an error, and starts from a prior that holds as of the next frame.
+  /// Nothing is claimed until a frame confirms it.
   absl::Status SetPose(const Prior& prior);
   absl::Status SetTurnOptions(const TurnOptions& turn);
   /// Keeps the belief, but claims nothing until a frame confirms it, and accepts any next sequence

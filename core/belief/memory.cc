@@ -7,7 +7,7 @@
 namespace bearings {
 namespace {
 
-constexpr size_t kMostHypotheses = 100'000;
+constexpr size_t kMostHypotheses = 4096;
 
 bool IsValid(const Gaussian& gaussian) {
   const auto& [x, y, yaw] = gaussian.pose;
@@ -18,7 +18,7 @@ bool IsValid(const Gaussian& gaussian) {
 bool IsValid(const Memory::Fixed& fixed) {
   return fixed.order.IsValid() && fixed.odometer.IsValid() && fixed.claim.IsValid() &&
          fixed.adviser.IsValid() && fixed.looks.IsValid() && fixed.mount_monitor.IsValid() &&
-         std::isfinite(fixed.moved_since_new + fixed.usual_log_ratio) && std::abs(fixed.heading_rad) <= kPi &&
+         std::isfinite(fixed.unmeasured_s + fixed.usual_log_ratio) && std::abs(fixed.heading_rad) <= kPi &&
          fixed.last_novelty >= 0 && fixed.last_novelty <= 1 && std::isfinite(fixed.frame_interval_s) &&
          fixed.frames_counted >= 0 && fixed.frames_counted <= 1000 && fixed.frames_since_search >= 0 &&
          fixed.frames_since_search < 1'000'000;
@@ -57,6 +57,7 @@ std::string Memory::Save(const Model& model) const {
   sections.PutText("session.map", model.map().info().id);
   sections.PutText("session.model", model.version());
   sections.PutValue("session.fixed", fixed);
+  sections.PutArray("session.cameras", cameras);
   Store(belief, "session.belief", sections);
   if (before_last_frame) Store(*before_last_frame, "session.before", sections);
   if (hint) sections.PutValue("session.hint", *hint);
@@ -74,6 +75,9 @@ absl::StatusOr<Memory> Memory::Restore(std::string saved, const Model& model) {
   Memory memory;
   ASSIGN_OR_RETURN(memory.fixed, sections.Value<Fixed>("session.fixed"));
   if (!IsValid(memory.fixed)) return Sections::Inconsistent("session.fixed");
+  ASSIGN_OR_RETURN(const auto cameras, sections.Array<Shown>("session.cameras"));
+  if (cameras.size() > kMaxCameras) return Sections::Inconsistent("session.cameras");
+  memory.cameras.assign(cameras.begin(), cameras.end());
   ASSIGN_OR_RETURN(memory.belief, OpenBelief(sections, "session.belief"));
   if (sections.Has("session.before")) {
     ASSIGN_OR_RETURN(memory.before_last_frame, OpenBelief(sections, "session.before"));
@@ -82,6 +86,8 @@ absl::StatusOr<Memory> Memory::Restore(std::string saved, const Model& model) {
     ASSIGN_OR_RETURN(memory.hint, sections.Value<Gaussian>("session.hint"));
     if (!IsValid(*memory.hint)) return Sections::Inconsistent("session.hint");
   }
+  memory.belief.Prune(model.method().traits().max_hypotheses);
+  if (memory.before_last_frame) memory.before_last_frame->Prune(model.method().traits().max_hypotheses);
   if (version != model.version()) memory.Rebase(model.map());
   const auto in_map = [&](const Belief& belief) {
     return std::ranges::all_of(belief.hypotheses,

@@ -44,6 +44,17 @@ void CheckHypothesis(Evidence& evidence, const Hypothesis& parent, double select
     child.fixed = log_ratio > 0;
     branches.push_back({child, log_ratio, match.view == parent.counted_view});
   }
+  if (result.matches.size() != 1) return;
+  // Whether this one fit is real does not depend on how new the frame is. Only its weight as evidence does.
+  Branch &missed = branches[branches.size() - 2], &matched = branches.back();
+  const double share = result.matches.front().share, largest = std::max(missed.log_ratio, matched.log_ratio);
+  const double real = share * std::exp(matched.log_ratio - largest);
+  const double total = real + (1 - share) * std::exp(missed.log_ratio - largest);
+  if (!(total > 0)) return;
+  matched.hypothesis.weight = parent.weight * real / total;
+  missed.hypothesis.weight = parent.weight - matched.hypothesis.weight;
+  missed.log_ratio = matched.log_ratio = largest + std::log(total);
+  missed.repeats = matched.repeats;
 }
 
 /// A stored view that resembles a whole stretch of frames is one coincidence, not one for each frame. So
@@ -118,7 +129,12 @@ Uncovered Search(Evidence& evidence, const MethodTraits& traits, const UpdateOpt
     new_weight = belief.elsewhere * match.share;
   }
   if (options.hint && !result.matches.empty()) {
+    // It was checked with no rival beside it, so it may not score above those that had to face theirs.
+    const size_t listed = branches.size();
+    const double best = std::ranges::max(result.matches, {}, &Match::log_ratio).log_ratio;
     CheckHypothesis(evidence, {.where = *options.hint, .weight = kHintShare * new_weight}, 0, branches);
+    for (size_t i = listed; i < branches.size(); ++i)
+      branches[i].log_ratio = std::min(branches[i].log_ratio, best);
   }
   // Look-alikes that are still unlisted fit this frame as well as the best that was listed.
   belief.unlisted =

@@ -67,6 +67,8 @@ struct MethodTraits {
   /// A wrong pose that was picked for fitting one frame tends to fit the next better than chance, by about
   /// this log ratio. It is taken off each Check until the pose has been claimed.
   double selection_bias = 0;
+  /// Check cannot cover a prediction whose position is vaguer than this.
+  double widest_check_sigma = 1e18;
 };
 
 /// A trained way to get evidence from images. Immutable, so any thread may call it.

@@ -19,13 +19,14 @@ constexpr size_t kMostMatches = 48;
 
 }  // namespace
 
-ViewEvidence::ViewEvidence(const Map& map, double turn_range_rad, double turn_sigma_rad,
-                           double least_position_sigma)
+ViewEvidence::ViewEvidence(const Map& map, double turn_range_rad, double turn_sigma_rad)
     : map_(map), turn_range_rad_(turn_range_rad) {
   const double step = map.heading_step_rad();
   const double yaw_sigma = turn_range_rad > 0 ? turn_sigma_rad
                            : step > 0         ? kCellSigma * step
                                               : kHeadingToleranceRad / 3;
+  // Along a route the views are close together, but the robot may be well to one side of them.
+  const double least_position_sigma = map.info().metric && map.is_route() ? 0.45 * map.info().tolerance : 0;
   cell_ = DiagonalCovariance(std::max(least_position_sigma, kCellSigma * map.spacing()), yaw_sigma);
 }
 

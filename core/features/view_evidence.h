@@ -30,10 +30,8 @@ class ViewEvidence : public Evidence {
   };
 
   /// `turn_range_rad` is the largest turn that Score can report: 0 if none, π for panoramas.
-  /// `turn_sigma_rad` is the error of that turn. `least_position_sigma` is for a method that cannot tell
-  /// views apart that are very close together.
-  explicit ViewEvidence(const Map& map, double turn_range_rad = 0, double turn_sigma_rad = 0,
-                        double least_position_sigma = 0);
+  /// `turn_sigma_rad` is the error of that turn.
+  explicit ViewEvidence(const Map& map, double turn_range_rad = 0, double turn_sigma_rad = 0);
 
   virtual ViewScore Score(int view) = 0;
 

@@ -85,6 +85,9 @@ class Map {
   /// The view taken nearest to a pose, counting a radian as `metres_per_rad`; -1 if none is in `radius`.
   int NearestView(const Pose2& pose, double radius, double metres_per_rad) const;
 
+  /// Whether the survey was driven, rather than made of turns on a grid or scattered poses.
+  bool is_route() const { return longest_step_ >= 0; }
+
   /// Whether the survey went straight on from this view to the next one, as on a driven route.
   bool LeadsToNext(int view) const;
 

@@ -140,10 +140,17 @@ TEST(Odometer, ANewEpochIsNeitherAStepNorAFault) {
   EXPECT_FALSE(reading.invalid);
 }
 
+TEST(Odometer, RefusesAJumpBetweenReadingsWithOneTime) {
+  Odometer odometer;
+  odometer.Read({{1, 0, 0}}, 5, {});
+  EXPECT_TRUE(odometer.Read({{2.5, 0, 0}}, 5, {}).invalid);
+}
+
 TEST(FrameOrder, ACounterThatIsStuckDoesNotStopTheStream) {
   FrameOrder order;
-  for (int i = 0; i < 4; ++i) order.Admit(7, i);
-  for (int i = 4; i < 200; ++i) ASSERT_EQ(order.Admit(7, i), FrameOrder::Verdict::kNext);
+  for (int i = 0; i < 4; ++i) order.Admit({.sequence = 7, .time_s = i});
+  for (int i = 4; i < 200; ++i)
+    ASSERT_EQ(order.Admit({.sequence = 7, .time_s = i}), FrameOrder::Verdict::kNext);
 }
 
 }  // namespace

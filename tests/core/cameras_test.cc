@@ -103,6 +103,11 @@ TEST(Cameras, TwoOnOneRobotShareItsBelief) {
     ASSERT_LT(ride.Error(answer), 0.05);
     ASSERT_EQ(answer.jumps, 0);
   }
+  const GreyImage frozen = rear_view.Render(ride.robot.Now());
+  ride.Drive(1);
+  Frame frame = ride.FrameOf(frozen);
+  frame.camera = 1;
+  EXPECT_EQ(ride.Send(frame).fault, FrameFault::kRepeated);
 }
 
 }  // namespace

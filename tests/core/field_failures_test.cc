@@ -137,6 +137,7 @@ TEST_F(InTheField, AFrameThatComesLateChangesNothing) {
   const Answer earlier = Step([](Frame& frame, GreyImage&) { *frame.time_s -= 1; });
   for (const Answer& answer : {repeated, earlier}) {
     EXPECT_EQ(answer.fault, FrameFault::kOutOfOrder);
+    EXPECT_EQ(answer.state, State::kCoasting);
     EXPECT_EQ(answer.confidence, before.confidence);
     EXPECT_EQ(answer.estimate->map_from_robot, before.estimate->map_from_robot);
   }

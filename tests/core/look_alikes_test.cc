@@ -78,6 +78,26 @@ TEST(LookAlikes, OnlyATrustedPriorBreaksTheTie) {
   EXPECT_LT(ride.Error(docked), 0.1);
 }
 
+TEST(LookAlikes, APriorHoldsFromWhenItIsGivenWhateverWasDrivenBefore) {
+  Ride ride(IdenticalAisles(), InAisle(1, 0));
+  ride.Look();
+  for (int i = 0; i < 30; ++i) ride.robot.Drive({.m_per_s = 1});
+  ASSERT_TRUE(ride.localizer.SetPose({ride.truth(), DiagonalCovariance(0.1, 0.05), true}).ok());
+  const Answer docked = ride.Look();
+  EXPECT_EQ(docked.state, State::kLocalized);
+  EXPECT_LT(ride.Error(docked), 0.1);
+}
+
+TEST(LookAlikes, ARobotWithoutOdometryIsNotPlacedWhereItWasLongAgo) {
+  Ride ride(IdenticalAisles(), InAisle(1, 2));
+  ASSERT_TRUE(ride.localizer.SetPose({ride.truth(), DiagonalCovariance(0.1, 0.05), true}).ok());
+  for (const int aisle : {1, 2}) {
+    const GreyImage image = ride.renderer.Render({InAisle(aisle, 2 + 0.3 * aisle)});
+    const Answer answer = ride.localizer.Process({.time_s = 10.0 * aisle, .image = AsBytes(image)});
+    EXPECT_EQ(answer.state == State::kLocalized, aisle == 1);
+  }
+}
+
 TEST(LookAlikes, ThePoseDoesNotFollowARackThatMoved) {
   const SurveyedSite aisles = SurveyAisles({.aisles = 2, .aisle_length = 12.5, .seed = 4});
   for (const auto& [along, across] : {std::pair(0.6, 0.0), {-0.6, 0.0}, {0.0, 0.6}, {0.0, -0.6}}) {

@@ -41,18 +41,25 @@ TEST(Session, TracksWithoutOdometry) {
   }
 }
 
-TEST(Session, OdometryMayComeWithoutAnImage) {
-  Ride ride = Fresh();
-  ride.Drive(3);
-  for (int i = 0; i < 40; ++i) {
-    ride.robot.FollowTour();
-    const GreyImage image = ride.renderer.Render(ride.robot.Now());
-    Frame frame = ride.FrameOf(image);
-    if (i % 2 == 0) frame.image.reset();
-    if (i % 2 == 1) frame.odometry.reset();
-    const Answer answer = ride.Send(frame);
-    ASSERT_EQ(answer.state, State::kLocalized) << i;
-    ASSERT_LT(ride.Error(answer), 0.1) << i;
+TEST(Session, OdometryMayComeApartFromImagesAndAheadOfThem) {
+  for (const bool images_have_odometry : {false, true}) {
+    Ride ride(Rooms(), Rooms().site.tour.At(1), {.speed_m_per_s = 1.5, .step_s = 0.04});
+    ride.Drive(3);
+    for (int i = 0; i < 60; ++i) {
+      ride.robot.FollowTour();
+      const Pose2 truth = ride.truth();
+      const GreyImage image = ride.renderer.Render(ride.robot.Now());
+      Frame late = ride.FrameOf(image);
+      if (!images_have_odometry) late.odometry.reset();
+      ride.robot.FollowTour();
+      Frame odometry = ride.FrameOf(image);
+      odometry.image.reset();
+      std::swap(late.sequence, odometry.sequence);
+      ASSERT_LT(ride.Error(ride.Send(odometry)), 0.05) << i;
+      const Answer answer = ride.Send(late);
+      ASSERT_EQ(answer.reason, Reason::kMatched) << i;
+      ASSERT_LT(ErrorOf(answer, truth), 0.05) << i;
+    }
   }
 }
 

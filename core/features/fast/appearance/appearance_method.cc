@@ -19,11 +19,6 @@ double TurnRange(const Album& album) {
 /// Without geometry a step aside cannot be told from a turn.
 constexpr double kTurnSigmaRad = Radians(4.5);
 
-/// Along a route the views are close together, but the robot may be well to one side of them.
-double LeastPositionSigma(const Map& map) {
-  return map.info().metric && map.heading_step_rad() == 0 ? 0.45 * map.info().tolerance : 0;
-}
-
 /// The right view scores no better than chance this often, as when it is hidden or has changed.
 constexpr double kUnrecognised = 0.2;
 /// Wrong views have a heavier tail than the runners-up suggest, so from about this many tails above the
@@ -35,7 +30,7 @@ constexpr double kSlope = 1.35, kOffset = -1;
 class AppearanceEvidence : public ViewEvidence {
  public:
   AppearanceEvidence(const Album& album, const Canvas& canvas, const GreyImage& image, double mount_turn_rad)
-      : ViewEvidence(*album.map, TurnRange(album), kTurnSigmaRad, LeastPositionSigma(*album.map)),
+      : ViewEvidence(*album.map, TurnRange(album), kTurnSigmaRad),
         album_(album),
         frame_(canvas, image),
         ranking_(album, frame_),

@@ -56,7 +56,7 @@ bool Confidence::Settles(const Fit& fit) const {
 
 Gaussian Confidence::Where(const Fit& fit, double widest_sigma, double widest_yaw_rad) const {
   // A fit that much of the frame contradicts may have been pulled aside, by a shadow or a box that moved.
-  // Measured errors grow twentyfold between these two shares of contradicted cells.
+  // Measured errors grow about twentyfold between these two shares of contradicted cells.
   constexpr double kClean = 0.06, kDoubtful = 0.4, kGrowth = 18;
   const Agreement& cells = fit.agreement;
   const double doubt = (cells.contradicted + 1) / (cells.explained + cells.contradicted + 2);

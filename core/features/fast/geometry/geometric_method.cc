@@ -31,7 +31,8 @@ class GeometricMethod : public Method {
                .field_of_view_rad = site_.scene.shape().WidthRad(),
                .look_alike_margin = 0.7,
                // So that the best wrong fit of a search, which typically scores -2.5, gains nothing.
-               .selection_bias = 2.3};
+               .selection_bias = 2.3,
+               .widest_check_sigma = 0.3 * site_.scene.reach()};
   }
 
   const MethodTraits& traits() const override { return traits_; }
@@ -52,8 +53,11 @@ class GeometricMethod : public Method {
   }
 
   double Separation(int view, int rival) const override {
-    // A view full of points gives about this much against an unrelated pose.
-    const double worth = 8 * std::min(1.0, site_.scene.Points(view, 0).size() / (0.7 * kMostPoints[0]));
+    // A view that is full of points and like no other gives about this much against an unrelated pose.
+    constexpr double kMost = 6;
+    const double detail = std::min(1.0, site_.scene.Points(view, 0).size() / (0.7 * kMostPoints[0]));
+    const double rarity = std::clamp((0.75 - site_.confidence.look_alike(view)) / 0.4, 0.1, 1.0);
+    const double worth = kMost * detail * rarity;
     return rival < 0 ? worth : worth * site_.index.Difference(view, rival);
   }
 
