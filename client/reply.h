@@ -29,9 +29,13 @@ struct CurrentPose {
   double age_s = 0;      ///< Of the frame that it rests on.
 };
 
+/// Whether a later reading of exactly zero means that odometry has restarted without saying so.
+bool IsFarFromZero(const Odometry& odometry);
+
 /// Carries a reply's pose forward on odometry, and grows its covariance to match. The pose is claimed
 /// only if the reply was `localized`, is at most `max_age_s` old, and odometry has neither restarted nor
-/// jumped since. For a robot without odometry it is the reply's own pose. Nothing if the reply has none.
+/// jumped since. For a robot without odometry it is the reply's own pose, claimed for 0.25 s at most.
+/// Nothing if the reply has no pose for its own frame.
 std::optional<CurrentPose> CarryForward(const Reply& reply, double now_s,
                                         const std::optional<Odometry>& odometry, const OdometryNoise& noise,
                                         double max_age_s);

@@ -8,6 +8,7 @@
 #include "bearings/v1/localization.pb.h"
 #include "client/link.h"
 #include "client/outbox.h"
+#include "client/pose_keeper.h"
 #include "client/requests.h"
 #include "core/formats/status.h"
 #include "proto/convert.h"
@@ -42,7 +43,10 @@ class Robot::Impl {
   void Add(const auto& command) {
     const std::lock_guard lock(mutex);
     outbox.Add(command);
-    if constexpr (std::is_same_v<decltype(command), const Restart&>) latest.reset();
+    if constexpr (std::is_same_v<decltype(command), const Restart&>) {
+      latest.reset();
+      pose.Forget();
+    }
     changed.notify_all();
   }
 
@@ -51,6 +55,7 @@ class Robot::Impl {
   std::condition_variable changed;
   Outbox outbox;
   std::optional<Reply> latest;
+  PoseKeeper pose;
   absl::Status status = absl::UnavailableError("not connected yet");
 
  private:
@@ -137,6 +142,7 @@ class Robot::Impl {
     jumps_ += std::exchange(server_jumps_, reply->answer.jumps) != reply->answer.jumps;
     reply->answer.jumps = jumps_;
     latest = reply;
+    pose.Take(*reply);
     lock.unlock();
     if (options.on_reply) options.on_reply(*reply);
   }
@@ -170,6 +176,7 @@ uint64_t Robot::Send(const Capture& capture) {
   OutgoingFrame frame(capture);
   const std::lock_guard lock(impl_->mutex);
   impl_->changed.notify_all();
+  impl_->pose.Note(capture.time_s, capture.odometry);
   return impl_->outbox.Add(std::move(frame));
 }
 
@@ -187,9 +194,8 @@ absl::StatusOr<Reply> Robot::WaitFor(uint64_t sequence, std::chrono::millisecond
 
 std::optional<CurrentPose> Robot::PoseAt(double now_s, const std::optional<Odometry>& odometry) const {
   const std::lock_guard lock(impl_->mutex);
-  if (!impl_->latest) return std::nullopt;
   const RobotOptions& options = impl_->options;
-  return CarryForward(*impl_->latest, now_s, odometry, options.odometry_noise, options.max_answer_age_s);
+  return impl_->pose.At(now_s, odometry, options.odometry_noise, options.max_answer_age_s);
 }
 
 void Robot::Reset() { impl_->Add(Restart{}); }

@@ -40,6 +40,7 @@ Answer ProcessWithinLimits(Localizer& localizer, Frame frame, const Limits& limi
   if (bytes <= limits.frame_bytes) return localizer.Process(frame);
   frame.image.reset();
   Answer answer = localizer.Process(frame);
+  if (answer.fault == FrameFault::kOutOfOrder) return answer;  // Its pose is for another moment.
   answer.fault = FrameFault::kUndecodable;
   answer.fault_detail =
       absl::StrFormat("the image has %d bytes, over this server's limit of %d", bytes, limits.frame_bytes);

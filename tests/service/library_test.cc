@@ -3,6 +3,7 @@
 
 #include "client/compress.h"
 #include "client/outbox.h"
+#include "client/pose_keeper.h"
 
 namespace bearings::client {
 namespace {
@@ -35,6 +36,58 @@ TEST(CarryForward, ClaimsNothingWhenTheAnswerIsOldOrOdometryIsBroken) {
   EXPECT_FALSE(claimed(10.1, Odometry{}));
   EXPECT_FALSE(claimed(10.1, Odometry{{NAN, 5, kPi}}));
   EXPECT_FALSE(claimed(10.1, std::nullopt));
+}
+
+TEST(CarryForward, WithoutOdometryDoubtGrowsAndAFastRobotIsNeverClaimedFarOff) {
+  Reply reply = Localized();
+  reply.odometry.reset();
+  const auto after = [&](double age_s) { return CarryForward(reply, 10 + age_s, {}, {}, 2).value(); };
+  EXPECT_TRUE(after(0.2).claimed);
+  for (int tick = 1; tick < 200; ++tick) {
+    const double age_s = 0.01 * tick, driven = 2 * age_s;
+    const CurrentPose pose = after(age_s);
+    EXPECT_FALSE(pose.claimed && driven > 0.51) << age_s;
+    EXPECT_GT(3 * std::sqrt(std::min(pose.covariance[0], pose.covariance[4])), driven);
+    EXPECT_GT(pose.covariance[8], after(age_s - 0.01).covariance[8]);
+  }
+}
+
+TEST(PoseKeeper, NeverRestsOnAReplyThatWasOutOfOrder) {
+  Reply late = Localized();
+  late.time_s = 9.5;
+  late.odometry = Odometry{{6, 5, kPi}};
+  late.answer.fault = FrameFault::kOutOfOrder;
+  PoseKeeper keeper;
+  keeper.Take(late);
+  EXPECT_FALSE(keeper.At(10, Localized().odometry, {}, 2));
+  keeper.Take(Localized());
+  keeper.Take(late);
+  const CurrentPose pose = keeper.At(10, Localized().odometry, {}, 2).value();
+  EXPECT_TRUE(pose.claimed);
+  EXPECT_LT(Distance(pose.map_from_robot, {1, 2}), 1e-9);
+}
+
+TEST(PoseKeeper, ClaimsNothingFromBeforeASilentRestartOfOdometry) {
+  PoseKeeper keeper;
+  const auto take = [&](double time_s, const Pose2& odom) {
+    Reply reply = Localized();
+    reply.time_s = time_s;
+    reply.odometry = Odometry{odom};
+    keeper.Take(reply);
+  };
+  const auto claimed = [&](double now_s, const Pose2& odom) {
+    return keeper.At(now_s, Odometry{odom}, {}, 2).value().claimed;
+  };
+  take(9, {});
+  EXPECT_TRUE(claimed(9.1, {}));
+  take(10, {1, 0, 0});
+  EXPECT_TRUE(claimed(10.4, {1.2, 0, 0}));
+  EXPECT_FALSE(claimed(10.5, {}));
+  EXPECT_FALSE(claimed(10.6, {0.05, 0, 0}));
+  take(10.4, {1.2, 0, 0});  // It was in flight.
+  EXPECT_FALSE(claimed(10.7, {0.1, 0, 0}));
+  take(10.8, {0.2, 0, 0});
+  EXPECT_TRUE(claimed(10.9, {0.3, 0, 0}));
 }
 
 TEST(Outbox, HasTwoFramesInFlightAndOnlyTheNewestWaiting) {
