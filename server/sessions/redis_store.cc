@@ -24,10 +24,11 @@ constexpr char kSaveScript[] = R"(
   redis.call('HSET', KEYS[1], 'epoch', ARGV[1], 'state', ARGV[2])
   redis.call('PEXPIRE', KEYS[1], ARGV[3])
   return 1)";
-constexpr char kClaimScript[] = R"(
+/// Adds ARGV[1] to the epoch.
+constexpr char kFetchScript[] = R"(
   local state = redis.call('HGET', KEYS[1], 'state')
   if not state then return false end
-  return {redis.call('HINCRBY', KEYS[1], 'epoch', 1), state})";
+  return {redis.call('HINCRBY', KEYS[1], 'epoch', ARGV[1]), state})";
 
 struct RedisAddress {
   std::string user, host, database;
@@ -125,11 +126,18 @@ class RedisStore final : public SessionStore {
     return ours;
   }
 
+  absl::StatusOr<std::optional<StoredSession>> Peek(const std::string& key) override { return Fetch(key, 0); }
+
   absl::StatusOr<std::optional<StoredSession>> Claim(const std::string& key) override {
-    const Command claim = {"EVAL", kClaimScript, "1", kKeyPrefix + key};
-    auto replies = claiming_.Run({claim});
+    return Fetch(key, 1);
+  }
+
+ private:
+  absl::StatusOr<std::optional<StoredSession>> Fetch(const std::string& key, int epoch_step) {
+    const Command fetch = {"EVAL", kFetchScript, "1", kKeyPrefix + key, std::to_string(epoch_step)};
+    auto replies = claiming_.Run({fetch});
     // This connection is seldom used, so it may have died long ago.
-    if (!replies.ok()) replies = claiming_.Run({claim});
+    if (!replies.ok()) replies = claiming_.Run({fetch});
     RETURN_IF_ERROR(replies.status());
     const redisReply& reply = *replies->front();
     if (reply.type != REDIS_REPLY_ARRAY || reply.elements != 2) return std::nullopt;
@@ -137,7 +145,6 @@ class RedisStore final : public SessionStore {
                          std::string(reply.element[1]->str, reply.element[1]->len)};
   }
 
- private:
   Connection saving_, claiming_;  ///< Two, so that a robot that resumes never waits for a large save.
 };
 

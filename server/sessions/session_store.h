@@ -25,6 +25,9 @@ class SessionStore {
   /// claimed since its epoch. Says for each whether it is still ours. With none, it tests the link.
   virtual absl::StatusOr<std::vector<bool>> Save(std::span<const StoredSession> sessions, double seconds) = 0;
 
+  /// Reads a session and leaves it with its owner. Nothing if there is no such session.
+  virtual absl::StatusOr<std::optional<StoredSession>> Peek(const std::string& key) = 0;
+
   /// Takes a session over, and returns it with its new epoch. Nothing if there is no such session.
   virtual absl::StatusOr<std::optional<StoredSession>> Claim(const std::string& key) = 0;
 };

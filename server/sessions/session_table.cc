@@ -36,14 +36,13 @@ absl::StatusOr<OpenedSession> SessionTable::Open(const SessionRequest& request, 
   } else if (request.prior) {
     RETURN_IF_ERROR(localizer.SetPose(*request.prior));
   }
-  if (past) {
-    owner.epoch = past->epoch;
-  } else {
-    owner.token = RandomHex(kResumeTokenBytes);
-  }
+  if (!past) owner.token = RandomHex(kResumeTokenBytes);
+  ASSIGN_OR_RETURN(const bool reserved, Reserve(owner));
 
+  // A claim shuts out the session's last owner, so nothing may be refused from here on.
+  if (past) owner.epoch = Claim(owner.Key(), past->epoch);
   auto session = std::make_shared<Session>(owner, request.model, std::move(localizer), metrics_, now);
-  RETURN_IF_ERROR(Insert(session));
+  Insert(session, reserved);
   metrics_.Count(resumed ? Event::kSessionResumed : Event::kSessionOpened);
   Log(Level::kInfo, resumed ? "session resumed" : "session opened",
       {{"session", session->id()},
@@ -64,17 +63,24 @@ std::optional<SessionTable::Past> SessionTable::Recall(const std::string& key, T
   if (local) past = Past{local->Save(), local->owner().epoch, local->Snapshot(now).model};
   if (!store_ || !store_up_) return past;
 
-  auto stored = store_->Claim(key);
+  auto stored = store_->Peek(key);
   if (!stored.ok()) NoteStoreStatus(stored.status());
   if (!stored.ok() || !*stored) return past;
   const uint64_t epoch = (*stored)->epoch;
   // Our own copy is the fresher, unless the robot has been on another replica since.
-  if (!past || epoch > past->epoch + 1) {
+  if (!past || epoch > past->epoch) {
     auto saved = SavedSession::Parse(std::move((*stored)->state));
     if (saved.ok()) past = Past{*std::move(saved), epoch, past ? past->model : nullptr};
   }
   if (past) past->epoch = std::max(past->epoch, epoch);
   return past;
+}
+
+uint64_t SessionTable::Claim(const std::string& key, uint64_t known_epoch) {
+  if (!store_ || !store_up_) return known_epoch;
+  const auto stored = store_->Claim(key);
+  if (!stored.ok()) NoteStoreStatus(stored.status());
+  return stored.ok() && *stored ? std::max(known_epoch, (*stored)->epoch) : known_epoch;
 }
 
 absl::StatusOr<std::shared_ptr<const Model>> SessionTable::ChooseModel(
@@ -86,23 +92,34 @@ absl::StatusOr<std::shared_ptr<const Model>> SessionTable::ChooseModel(
   return model;
 }
 
-absl::Status SessionTable::Insert(const std::shared_ptr<Session>& session) {
+absl::StatusOr<bool> SessionTable::Reserve(const SessionOwner& owner) {
+  const std::lock_guard lock(mutex_);
+  if (sessions_.contains(owner.Key())) return false;
+  RETURN_IF_ERROR(MakeRoomLocked(owner.identity));
+  ++reserved_;
+  ++count_by_identity_[owner.identity];
+  return true;
+}
+
+void SessionTable::Insert(const std::shared_ptr<Session>& session, bool reserved) {
   const SessionOwner& owner = session->owner();
   const std::lock_guard lock(mutex_);
+  if (reserved) {
+    --reserved_;
+    --count_by_identity_[owner.identity];
+  }
   if (const auto old = sessions_.find(owner.Key()); old != sessions_.end()) {
     std::exchange(old->second, session)->ShutOut();
-    return absl::OkStatus();
+    return;
   }
-  RETURN_IF_ERROR(MakeRoomLocked(owner.identity));
   sessions_[owner.Key()] = session;
   ++count_by_identity_[owner.identity];
-  return absl::OkStatus();
 }
 
 absl::Status SessionTable::MakeRoomLocked(const std::string& identity) {
   const bool identity_full =
       !identity.empty() && count_by_identity_[identity] >= limits_.sessions_per_identity;
-  if (!identity_full && std::ssize(sessions_) < limits_.sessions) return absl::OkStatus();
+  if (!identity_full && std::ssize(sessions_) + reserved_ < limits_.sessions) return absl::OkStatus();
 
   // A robot that keeps restarting must not lock itself out with the sessions that it has left behind.
   std::shared_ptr<Session> oldest;

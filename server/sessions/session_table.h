@@ -64,7 +64,11 @@ class SessionTable {
   std::optional<Past> Recall(const std::string& key, Time now);
   absl::StatusOr<std::shared_ptr<const Model>> ChooseModel(ModelChoice choice,
                                                            const std::optional<Past>& past) const;
-  absl::Status Insert(const std::shared_ptr<Session>& session);
+  /// Holds room for a session, or returns false if it will take the place of one that is here.
+  absl::StatusOr<bool> Reserve(const SessionOwner& owner);
+  /// Takes the session from whichever replica has it, and returns the epoch to save it under.
+  uint64_t Claim(const std::string& key, uint64_t known_epoch);
+  void Insert(const std::shared_ptr<Session>& session, bool reserved);
   absl::Status MakeRoomLocked(const std::string& identity);
   bool RemoveLocked(const Session& session);
   absl::Status SaveBatch(std::span<const std::shared_ptr<Session>> sessions);
@@ -79,6 +83,7 @@ class SessionTable {
   mutable std::mutex mutex_;
   std::unordered_map<std::string, std::shared_ptr<Session>> sessions_;  ///< By SessionOwner::Key.
   std::unordered_map<std::string, int> count_by_identity_;
+  int reserved_ = 0;                     ///< Sessions that have room but are not yet inserted.
   std::vector<StoredSession> to_erase_;  ///< At the next Sync.
 
   std::mutex sync_mutex_;

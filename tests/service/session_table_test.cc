@@ -14,16 +14,19 @@ namespace {
 using testing::Check;
 using testing::Site;
 
-/// Takes whatever it is given and never has anything, so that saving runs with no Redis.
+/// Takes whatever it is given and has only what a test puts there, so that saving runs with no Redis.
 struct SinkStore final : SessionStore {
   absl::StatusOr<std::vector<bool>> Save(std::span<const StoredSession> sessions,
                                          double /*seconds*/) override {
     for (const StoredSession& session : sessions) largest = std::max(largest, session.state.size());
     return std::vector<bool>(sessions.size(), true);
   }
+  absl::StatusOr<std::optional<StoredSession>> Peek(const std::string& /*key*/) override { return held; }
   absl::StatusOr<std::optional<StoredSession>> Claim(const std::string& /*key*/) override {
-    return std::nullopt;
+    if (held) ++held->epoch;
+    return held;
   }
+  std::optional<StoredSession> held;
   size_t largest = 0;
 };
 
@@ -55,6 +58,32 @@ TEST_F(Sessions, AreLimitedForEachIdentityAndInAllAndOnlyTheirOwnMakeRoom) {
   EXPECT_FALSE(Open("d").ok());
   EXPECT_TRUE(Open("a").ok());
   EXPECT_EQ(table_.All().size(), 5);
+}
+
+TEST_F(Sessions, AreClaimedFromAnotherReplicaOnlyByAResumeThatSucceeds) {
+  const std::shared_ptr<Session> live = Open("a").value().session;
+  const StoredSession& stored = store_.held.emplace(live->owner().Key(), 0, live->Save().Serialize());
+  const Limits one{.sessions = 1};
+  SessionTable other(models_, one, metrics_, &store_);
+  const auto open = [&](const char* identity, const std::string& token, const char* model, bool has_camera) {
+    return other.Open({.identity = identity,
+                       .resume_token = token,
+                       .model = {model},
+                       .setup = {.as_in_survey = {has_camera}}},
+                      Clock::now());
+  };
+  const std::string& token = live->owner().token;
+  EXPECT_THAT(open("a", token, "elsewhere", true), IsRefusedWith("elsewhere"));
+  EXPECT_THAT(open("a", token, "site", false), IsRefusedWith("as_in_survey"));
+  const OpenedSession filler = open("b", "", "site", true).value();
+  EXPECT_THAT(open("a", token, "site", true), IsRefusedWith("--max-sessions)"));
+  EXPECT_EQ(stored.epoch, 0);
+
+  other.End(filler.session);
+  const OpenedSession resumed = open("a", token, "site", true).value();
+  EXPECT_TRUE(resumed.resumed);
+  EXPECT_EQ(stored.epoch, 1);
+  EXPECT_EQ(resumed.session->owner().epoch, 1);
 }
 
 TEST_F(Sessions, OnlyThoseWithoutAStreamExpire) {
