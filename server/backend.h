@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "server/byte_budget.h"
 #include "server/limits.h"
 
 namespace bearings::server {
@@ -29,6 +30,7 @@ struct Backend {
   Metrics& metrics;
   RecordingFolder* recordings = nullptr;  ///< Null unless the operator has asked for frames to be stored.
   std::atomic<Phase> phase = Phase::kServing;
+  ByteBudget waiting{limits.waiting_bytes};
 };
 
 }  // namespace bearings::server

@@ -17,6 +17,7 @@ struct Limits {
   int sessions_per_identity = 1000;
   double idle_s = 300;  ///< How long a session without a stream waits to be resumed.
   size_t model_bytes = size_t{4} << 30;
+  size_t waiting_bytes = size_t{1} << 30;  ///< Of all requests that wait for their turn.
   double confidence_floor = kDefaultRequiredConfidence;
 };
 

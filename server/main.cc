@@ -97,6 +97,7 @@ void AddLimits(CLI::App& app, Limits& limits) {
   };
   add("--max-frame-bytes", limits.frame_bytes, "Of one image", 1, kMaxImageBytes);
   add("--max-frame-pixels", limits.frame_pixels, "Of one image", 1, kMaxImagePixels);
+  add("--max-waiting-bytes", limits.waiting_bytes, "Of all requests that wait for their turn", 1e6, 1e12);
   add("--max-frame-rate", limits.frames_per_s, "Answers a second for one session", 1, 1e6);
   add("--max-sessions", limits.sessions, "With a stream, or waiting to be resumed", 1, 1e7);
   add("--max-sessions-per-identity", limits.sessions_per_identity, "Applies with --credentials", 1, 1e7);

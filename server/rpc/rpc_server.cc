@@ -23,6 +23,8 @@ namespace {
 constexpr int kOpeningThreads = 4;
 constexpr int kBlockingCalls = 64;
 constexpr unsigned kCertificateReloadSeconds = 1;
+/// For gRPC's own buffers on each session's connection.
+constexpr size_t kConnectionBytes = 128 << 10;
 
 void ForwardLog(gpr_log_func_args* line) {
   Log(line->severity == GPR_LOG_SEVERITY_ERROR ? Level::kWarning : Level::kInfo, "grpc",
@@ -47,8 +49,10 @@ absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> Credentials(const std::
   return grpc::experimental::TlsServerCredentials(options);
 }
 
-void Configure(grpc::ServerBuilder& builder) {
-  builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
+void Configure(grpc::ServerBuilder& builder, const Limits& limits) {
+  // Room for a piece of a model, and for a frame that is a little over its limit to fail alone.
+  builder.SetMaxReceiveMessageSize(std::max(limits.frame_bytes, kChunkBytes) +
+                                   (kMaxMessageBytes - kMaxImageBytes));
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // A second server would silently share the port.
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   // A dead link is noticed in 10 s, and a robot may ping as often as it likes.
@@ -64,7 +68,9 @@ void Configure(grpc::ServerBuilder& builder) {
   // Images are compressed already, and a small compressed message can unpack to gigabytes.
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
-  builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(kBlockingCalls));
+  // Messages that are still arriving, perhaps from a caller who will be refused, are in gRPC's hands.
+  const size_t arriving_bytes = limits.waiting_bytes + limits.sessions * kConnectionBytes;
+  builder.SetResourceQuota(grpc::ResourceQuota().Resize(arriving_bytes).SetMaxThreads(kBlockingCalls));
 }
 
 }  // namespace
@@ -91,7 +97,7 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(const RpcOptions& op
   Parts& parts = *result->parts_;
 
   grpc::ServerBuilder builder;
-  Configure(builder);
+  Configure(builder, backend.limits);
   builder.AddListeningPort(options.address.ToString(), credentials, &parts.port);
   builder.RegisterService(&parts.robots);
   parts.services.push_back(MakeModelService(backend));

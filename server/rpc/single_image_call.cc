@@ -22,6 +22,7 @@ class SingleImageCall final : public Call {
     v1::LocateResponse response;
     const absl::Status status = Locate(worker_.backend, request_, &response);
     if (!status.ok()) return Refuse(status);
+    Release();
     writer_.Finish(response, grpc::Status::OK, &on_finished_);
   }
 
@@ -34,17 +35,28 @@ class SingleImageCall final : public Call {
     if (worker_.waiting_single_images >= kMaxWaiting) {
       return Refuse(absl::ResourceExhaustedError("the server is overloaded: too many images are waiting"));
     }
+    absl::StatusOr<ByteBudget::Share> share = worker_.backend.waiting.Take(request_.ByteSizeLong());
+    if (!share.ok()) return Refuse(share.status());
+    share_ = *std::move(share);
     ++worker_.waiting_single_images;
     worker_.scheduler.Add(this, Lane::kLost);
   }
 
   void Refuse(const absl::Status& status) {
+    Release();
     writer_.FinishWithError(Conclude(worker_.backend, context_, status), &on_finished_);
+  }
+
+  /// A caller that is slow to read its answer holds no image meanwhile.
+  void Release() {
+    v1::LocateRequest().Swap(&request_);
+    share_.reset();
   }
 
   Worker& worker_;
   grpc::ServerContext context_;
   v1::LocateRequest request_;
+  ByteBudget::Share share_;
   grpc::ServerAsyncResponseWriter<v1::LocateResponse> writer_{&context_};
   Completion on_accepted_ = [this](bool ok) { OnAccepted(ok); };
   Completion on_finished_ = [this](bool /*ok*/) { worker_.Retire(this); };

@@ -16,7 +16,7 @@ constexpr auto kTimeToOpen = std::chrono::seconds(10);
 constexpr auto kTimeToEnd = std::chrono::seconds(1);
 /// Holds a usual answer, so that building one allocates next to nothing.
 constexpr size_t kArenaBytes = 4096;
-constexpr int kOdometryOnly = -1;
+constexpr int kOdometryOnly = -1, kUnknownCamera = -2;
 
 /// One Localize stream. gRPC allows one read and one write in flight, and one Finish with no write
 /// outstanding: every event updates the flags below, and Advance starts whatever they then allow.
@@ -56,6 +56,7 @@ class StreamCall final : public Call {
   struct Waiting {
     v1::LocalizeRequest request;
     Time arrival;
+    ByteBudget::Share share;
   };
 
   void OnAccepted(bool ok) {
@@ -102,6 +103,7 @@ class StreamCall final : public Call {
     if (!outcome_) {
       conversation_ = *std::move(opened->conversation);
       answer_every_frame_ = request_.open().answer_every_frame();
+      cameras_ = opened->response.opened().cameras_size();
       Write(opened->response);
     }
     Advance();
@@ -114,12 +116,19 @@ class StreamCall final : public Call {
   }
 
   void Enqueue() {
+    absl::StatusOr<ByteBudget::Share> share = worker_.backend.waiting.Take(request_.ByteSizeLong());
+    if (!share.ok()) {
+      v1::LocalizeRequest().Swap(&request_);
+      return End(share.status());
+    }
     std::optional<int> source;
     if (request_.has_frame() && !answer_every_frame_) {
-      source = request_.frame().has_image() ? request_.frame().camera() : kOdometryOnly;
+      const int camera = request_.frame().camera();
+      source = camera >= 0 && camera < cameras_ ? camera : kUnknownCamera;
+      if (!request_.frame().has_image()) source = kOdometryOnly;
     }
     active_ = true;
-    if (inbox_.Push({std::move(request_), Clock::now()}, source)) {
+    if (inbox_.Push({std::move(request_), Clock::now(), *std::move(share)}, source)) {
       ++dropped_;
       worker_.backend.metrics.CountDroppedFrame();
     }
@@ -220,7 +229,7 @@ class StreamCall final : public Call {
   std::unique_ptr<Conversation> conversation_;
   Inbox<Waiting> inbox_;
   RateLimit rate_;
-  int dropped_ = 0;
+  int dropped_ = 0, cameras_ = 0;
   bool answer_every_frame_ = false, active_ = false;
 
   bool accepted_ = false, reading_ = false, opening_ = false, scheduled_ = false, writing_ = false;

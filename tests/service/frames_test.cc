@@ -67,6 +67,29 @@ TEST(Frames, ABrokenJpegFailsAloneAndAWebcamsIsRead) {
   EXPECT_TRUE(Claims(webcam, robot.step));
 }
 
+TEST(Frames, TheReceiveLimitFollowsTheFrameLimit) {
+  const Server server({"--max-frame-bytes", "100000"});
+  v1::LocateRequest request;
+  request.mutable_image()->set_data(std::string(3 << 20, 'x'));
+  v1::LocateResponse response;
+  EXPECT_THAT(server.Connect().Locate(request, &response), IsRefusedWith("larger than max"));
+}
+
+TEST(Frames, WaitingBytesAreLimitedAndGivenBack) {
+  const Server server({"--max-waiting-bytes", "1000000"});
+  PlainRobot robot(server.Connect());
+  for (int i = 0; i < 4; ++i) EXPECT_TRUE(robot.Show(std::string(600'000, 'x')).has_fault());
+
+  v1::LocalizeRequest frame = FrameRequest(9);
+  frame.mutable_frame()->mutable_image()->set_data(std::string(1'000'001, 'x'));
+  v1::LocalizeResponse answer;
+  EXPECT_THAT(robot.stream.Exchange(frame, &answer), IsRefusedWith("--max-waiting-bytes"));
+  v1::LocateRequest request;
+  *request.mutable_image() = frame.frame().image();
+  v1::LocateResponse response;
+  EXPECT_THAT(server.Connect().Locate(request, &response), IsRefusedWith("--max-waiting-bytes"));
+}
+
 TEST(Frames, TrainingAndServingBothReadAnExifRotationUpright) {
   const Site& site = Site::Get();
   const ModelsFolder folder;

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "server/byte_budget.h"
 #include "server/sessions/inbox.h"
 #include "server/sessions/recorder.h"
 
@@ -63,6 +64,17 @@ TEST(Inbox, KeepsEachCamerasNewestFrameAndEveryCommandInOrder) {
   std::string order;
   while (!inbox.empty()) order += inbox.Pop();
   EXPECT_EQ(order, "b!?c");
+}
+
+TEST(ByteBudget, BoundsTheTotalAndKeepsRoomForUsualFrames) {
+  constexpr size_t kUsual = ByteBudget::kUsualBytes;
+  ByteBudget budget(8 * kUsual);
+  ByteBudget::Share large = budget.Take(6 * kUsual).value();
+  EXPECT_FALSE(budget.Take(kUsual + 1).ok());
+  const ByteBudget::Share usual[] = {budget.Take(kUsual).value(), budget.Take(kUsual).value()};
+  EXPECT_FALSE(budget.Take(1).ok());
+  large.reset();
+  EXPECT_TRUE(budget.Take(4 * kUsual).ok());
 }
 
 TEST(Recorder, KeepsAboutAMinuteFromACheckpointAndNoMoreThanItsBytes) {
