@@ -14,6 +14,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr int kRobots = 100;
+constexpr double kLongestFailoverS = 2;
 
 /// Robots that drive at 10 Hz through the client library, and judge every reply against the truth.
 class Fleet {
@@ -33,8 +34,9 @@ class Fleet {
     });
   }
 
-  /// Waits until every robot has had a second's worth of new claims, on this version.
-  void Recover(const char* from_what, const Model& model) {
+  /// Waits until every robot has had a second's worth of new claims, on this version. Returns the longest
+  /// time that one has gone without a claim since the last call.
+  double Recover(const char* from_what, const Model& model) {
     std::unique_lock lock(mutex_);
     for (Progress& robot : progress_) robot.claims = 0;
     lock.unlock();
@@ -45,9 +47,10 @@ class Fleet {
       });
     })) << from_what;
     lock.lock();
-    absl::PrintF("%-28s longest time without a claim %.2f s, wrong claims %d\n", from_what,
-                 std::exchange(longest_gap_s_, 0), wrong_);
+    absl::PrintF("%-28s longest time without a claim %.2f s, wrong claims %d\n", from_what, longest_gap_s_,
+                 wrong_);
     EXPECT_EQ(wrong_, 0);
+    return std::exchange(longest_gap_s_, 0);
   }
 
  private:
@@ -127,7 +130,7 @@ TEST(FaultDrill, NoSessionIsLostAndNoPoseIsWrong) {
 
   EXPECT_GT(replicas[0]->Metric(R"(bearings_sessions{state="localized"})"), 0);
   stop(0, SIGKILL);
-  fleet.Recover("kill -9 of a replica", *site.second);
+  EXPECT_LT(fleet.Recover("kill -9 of a replica", *site.second), kLongestFailoverS);
   start(0);
 
   redis.Stop();
