@@ -126,12 +126,12 @@ void AddServe(CommandLine& line, ServeOptions& serve) {
   Between(app.add_option("--record-bytes", serve.record_bytes, "The oldest recordings go beyond this"), 1,
           1e15);
   app.add_flag("--log-json", serve.log.json, "Log one JSON object a line");
-  const std::map<std::string, Level> levels = {
+  static const std::map<std::string, Level> kLevels = {
       {"info", Level::kInfo}, {"warning", Level::kWarning}, {"error", Level::kError}};
   app.add_option_function<std::string>(
-         "--log-level", [&serve, levels](const std::string& name) { serve.log.least = levels.at(name); },
+         "--log-level", [&serve](const std::string& name) { serve.log.least = kLevels.at(name); },
          "The least that is logged; info by default")
-      ->check(CLI::IsMember(levels));
+      ->check(CLI::IsMember(kLevels));
   Between(app.add_option("--threads", serve.threads, "That answer frames; 0 for one on each core"), 0, 1024);
   Between(app.add_option("--gather-ms", serve.gather_ms,
                          "How long a busy thread lets frames collect; 0 trades CPU for latency"),
