@@ -133,9 +133,6 @@ void AddServe(CommandLine& line, ServeOptions& serve) {
          "The least that is logged; info by default")
       ->check(CLI::IsMember(kLevels));
   Between(app.add_option("--threads", serve.threads, "That answer frames; 0 for one on each core"), 0, 1024);
-  Between(app.add_option("--gather-ms", serve.gather_ms,
-                         "How long a busy thread lets frames collect; 0 trades CPU for latency"),
-          0, 50);
   Between(app.add_option("--drain-notice-seconds", serve.drain_notice_s,
                          "After SIGTERM, how long streams go on while balancers notice"),
           0, 3600);

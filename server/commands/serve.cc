@@ -105,9 +105,7 @@ absl::Status RunServe(const ServeOptions& options) {
   Backend backend{options.limits, models, folder, sessions, gatekeeper, metrics, recordings.get()};
 
   const int threads = options.threads > 0 ? options.threads : UsableCores();
-  ASSIGN_OR_RETURN(const auto rpc, RpcServer::Start({address, options.credentials, threads,
-                                                     ToDuration(options.gather_ms / 1000)},
-                                                    backend));
+  ASSIGN_OR_RETURN(const auto rpc, RpcServer::Start({address, options.credentials, threads}, backend));
   address.port = rpc->port();
   std::unique_ptr<HttpServer> http;
   if (http_address) {

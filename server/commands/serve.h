@@ -24,7 +24,6 @@ struct ServeOptions {
   Limits limits;
   LogOptions log;
   int threads = 0;  ///< 0 means one for each core that the process may use.
-  double gather_ms = 3;
   double drain_notice_s = 0;
   double drain_s = 5;
 };

@@ -106,8 +106,8 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(const RpcOptions& op
   for (const auto& service : parts.services) builder.RegisterService(service.get());
   parts.openers = std::make_unique<TaskQueue>(kOpeningThreads, backend.limits.sessions + kOpeningThreads);
   for (int i = 0; i < options.threads; ++i) {
-    parts.workers.push_back(std::make_unique<Worker>(backend, parts.robots, builder.AddCompletionQueue(),
-                                                     *parts.openers, options.gather));
+    parts.workers.push_back(
+        std::make_unique<Worker>(backend, parts.robots, builder.AddCompletionQueue(), *parts.openers));
   }
   parts.server = builder.BuildAndStart();
   if (!parts.server) {

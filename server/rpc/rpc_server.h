@@ -15,7 +15,6 @@ struct RpcOptions {
   Address address;
   std::filesystem::path credentials;  ///< The server's folder of them. Without one there is no TLS.
   int threads = 1;
-  Clock::duration gather{};  ///< See Worker.
 };
 
 /// The gRPC port.

@@ -40,7 +40,6 @@ class StreamCall final : public Call {
 
   void Check(Time now) override {
     if (!accepted_ || finished_) return;
-    worker_.active_streams += std::exchange(active_, false);
     if (outcome_) {
       if (now > deadline_) context_.TryCancel();
     } else if (const absl::Status trouble = Trouble(); !trouble.ok()) {
@@ -127,7 +126,6 @@ class StreamCall final : public Call {
       source = camera >= 0 && camera < cameras_ ? camera : kUnknownCamera;
       if (!request_.frame().has_image()) source = kOdometryOnly;
     }
-    active_ = true;
     if (inbox_.Push({std::move(request_), Clock::now(), *std::move(share)}, source)) {
       ++dropped_;
       worker_.backend.metrics.CountDroppedFrame();
@@ -230,7 +228,7 @@ class StreamCall final : public Call {
   Inbox<Waiting> inbox_;
   RateLimit rate_;
   int dropped_ = 0, cameras_ = 0;
-  bool answer_every_frame_ = false, active_ = false;
+  bool answer_every_frame_ = false;
 
   bool accepted_ = false, reading_ = false, opening_ = false, scheduled_ = false, writing_ = false;
   bool input_closed_ = false, finishing_ = false, finished_ = false;

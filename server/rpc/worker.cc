@@ -10,8 +10,6 @@ constexpr auto kCheckInterval = std::chrono::milliseconds(200);
 constexpr auto kSlice = std::chrono::milliseconds(4);
 /// So that a flood of frames cannot keep the worker from answering any.
 constexpr int kEventsPerRound = 256;
-/// With fewer, too few frames would collect to be worth the wait.
-constexpr int kStreamsWorthGathering = 32;
 /// Calls of each kind that can be accepted at once, when a fleet connects together.
 constexpr int kAcceptors = 4;
 
@@ -24,8 +22,8 @@ gpr_timespec Deadline(Time until) {
 }  // namespace
 
 Worker::Worker(Backend& backend, RobotService& service, std::unique_ptr<grpc::ServerCompletionQueue> queue,
-               TaskQueue& openers, Clock::duration gather)
-    : backend(backend), service(service), openers(openers), queue_(std::move(queue)), gather_(gather) {}
+               TaskQueue& openers)
+    : backend(backend), service(service), openers(openers), queue_(std::move(queue)) {}
 
 Worker::~Worker() {
   if (thread_.joinable()) thread_.join();
@@ -51,22 +49,15 @@ void Worker::Adopt(std::unique_ptr<Call> call) {
 void Worker::Retire(Call* call) { retired_.push_back(call); }
 
 void Worker::Run() {
-  Time next_check = Clock::now(), next_wake = next_check;
+  Time next_check = Clock::now();
   while (!calls_.empty()) {  // Those that wait to be accepted count, until the server shuts down.
-    // Waking up costs as much as a tracked frame's own work, so a busy worker wakes once for several.
-    const bool gathering = gather_.count() > 0 && active_streams >= kStreamsWorthGathering;
-    TakeEvents(gathering ? Time::min() : next_check);
-    const bool worked = RunJobs();
+    TakeEvents(next_check);
+    RunJobs();
     for (Call* call : std::exchange(retired_, {})) calls_.erase(call);
     const Time now = Clock::now();
     if (now >= next_check) {
       next_check = now + kCheckInterval;
-      active_streams = 0;
       for (const auto& [key, call] : calls_) call->Check(now);
-    }
-    if (gathering && !worked) {
-      std::this_thread::sleep_until(next_wake);
-      next_wake = std::max(now, next_wake) + gather_;
     }
   }
 }
@@ -88,17 +79,15 @@ void Worker::TakeEvents(Time until) {
   }
 }
 
-bool Worker::RunJobs() {
+void Worker::RunJobs() {
   const Time start = Clock::now();
-  bool worked = false;
-  for (Time now = start; now < start + kSlice; worked = true) {
+  for (Time now = start; now < start + kSlice;) {
     const std::optional<Scheduler::Turn> turn = scheduler.Next(now);
     if (!turn) break;
     turn->job->Run();
     const Time before = std::exchange(now, Clock::now());
     scheduler.Charge(turn->lane, now - before);
   }
-  return worked;
 }
 
 }  // namespace bearings::server

@@ -31,9 +31,8 @@ class Call : public Scheduler::Job {
 /// One core's thread. It reads a frame, answers it and writes the answer without passing it to another.
 class Worker {
  public:
-  /// `gather` is how long a busy worker lets frames collect before it wakes for them.
   Worker(Backend& backend, RobotService& service, std::unique_ptr<grpc::ServerCompletionQueue> queue,
-         TaskQueue& openers, Clock::duration gather);
+         TaskQueue& openers);
   /// Returns once the gRPC server has been shut down and every call has ended.
   ~Worker();
 
@@ -46,7 +45,6 @@ class Worker {
   TaskQueue& openers;
   Scheduler scheduler;
   int waiting_single_images = 0;
-  int active_streams = 0;  ///< Those that have sent a frame between the last two checks.
   grpc::ServerCompletionQueue* queue() { return queue_.get(); }
   void Adopt(std::unique_ptr<Call> call);
   /// Destroys a call that has no operation outstanding and is not in the scheduler.
@@ -55,11 +53,9 @@ class Worker {
  private:
   void Run();
   void TakeEvents(Time until);
-  /// Returns whether there were any.
-  bool RunJobs();
+  void RunJobs();
 
   const std::unique_ptr<grpc::ServerCompletionQueue> queue_;
-  const Clock::duration gather_;
   std::unordered_map<Call*, std::unique_ptr<Call>> calls_;
   std::vector<Call*> retired_;
   std::thread thread_;
