@@ -23,6 +23,13 @@ absl::StatusOr<Cameras> Cameras::Create(const std::vector<Camera>& cameras,
           "this model has geometry, so it needs the camera's lens: give its calibration or field "
           "of view, or say that it is as in the survey");
     }
+    // Taking a missing mount as "level at the origin" would bias every answer of the survey's own robot.
+    const Mount surveyed = survey.camera.mount.value_or(Mount{});
+    if (!unknown && !camera.mount && surveyed != Mount{.z = surveyed.z}) {
+      return Invalid(
+          "the survey's camera was mounted at %g,%g,%g,%g,%g,%g, so this one needs its mount too (--mount)",
+          surveyed.x, surveyed.y, surveyed.z, surveyed.roll, surveyed.pitch, surveyed.yaw);
+    }
     // Where either lens is unknown, images can only be compared as they are.
     if (unknown || camera.lens == survey.camera.lens ||
         std::holds_alternative<UnknownLens>(survey.camera.lens)) {
@@ -39,7 +46,10 @@ absl::StatusOr<Cameras> Cameras::Create(const std::vector<Camera>& cameras,
 }
 
 absl::Status Cameras::Prepare(Slot& slot, const DecodedImage& image) const {
-  if (slot.shape.width > 0) RETURN_IF_ERROR(CheckShape(image.full_size, slot.shape));
+  if (const absl::Status shape = CheckShape(image.full_size, slot.shape);
+      slot.shape.width > 0 && !shape.ok()) {
+    return Invalid("%s. Crop it to that shape, or give the lens that took it.", shape.message());
+  }
   if (slot.observer && slot.decoded_size == image.grey.size) return absl::OkStatus();
   const Camera camera = ForFrameSize(slot.camera, image.full_size);
   ASSIGN_OR_RETURN(slot.observer, model_->ObserverFor(camera, image.grey.size));

@@ -43,7 +43,8 @@ absl::Status CheckAgreement(const Survey& survey, const std::shared_ptr<const Mo
   if (shift > kMaxShift * info.tolerance || turn > kMaxTurnRad || most_within > info.tolerance) {
     return Invalid(
         "the survey is not in the frame of map %s: where they overlap it is shifted by %.2f and "
-        "turned by %.1f°, and a fifth of its images are over %.2f from where the map puts them",
+        "turned by %.1f°, and a fifth of its images are over %.2f from where the map puts them. If the poses "
+        "are right, check the camera and its mount.",
         info.id, shift, Degrees(turn), most_within);
   }
   return absl::OkStatus();

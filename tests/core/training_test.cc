@@ -72,6 +72,12 @@ TEST_F(Training, AveragesOutNoiseInThePosesAndWidensTheCovariance) {
   EXPECT_THAT(notes_, testing::IsEmpty());
 }
 
+TEST_F(Training, SaysSoWhenHeadingsRunTheWrongWay) {
+  for (ManifestRow& row : manifest_.rows) row.pose->yaw *= -1;
+  ASSERT_TRUE(Run().ok());
+  EXPECT_THAT(notes_, testing::Contains(HasSubstr("agree poorly")));
+}
+
 TEST_F(Training, ScatteredPosesAreASurveyToo) {
   manifest_ = Record("scatter.csv", sim::PlanScatter(Room(), 300, 1));
   Ride ride({Room(), Must(Model::Open(Must(Run())))}, Room().tour.At(1));
@@ -86,6 +92,13 @@ TEST_F(Training, WithoutACameraItSaysSoAndAnswersWithANearbyView) {
   EXPECT_THAT(notes_, testing::ElementsAre(HasSubstr("without geometry, because no camera was given")));
   EXPECT_GE(std::ranges::count(ride.Drive(100), State::kLocalized, &Answer::state), 50);
   EXPECT_EQ(ride.wrong_claims, 0);
+}
+
+TEST_F(Training, ASessionMustNameItsMountIfTheSurveyHadOne) {
+  manifest_.rows.resize(12);
+  options_.camera.mount->x = 0.3;
+  EXPECT_THAT(Localizer::Create(Must(Model::Open(Must(Run()))), {.cameras = {{kFrontCamera.lens}}}),
+              IsRefusedWith("mounted at 0.3,0,0.6,0,0,0"));
 }
 
 TEST_F(Training, OneImageOrTheSameOneThriceStillGivesNumbers) {

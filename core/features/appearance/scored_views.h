@@ -15,10 +15,7 @@ class ScoredViews final : public ViewEvidence {
  public:
   /// `turns_rad`, if not empty, has the robot's heading less each view's. The rest are as for ViewEvidence.
   ScoredViews(const Map& map, Eigen::ArrayXf log_ratios, Eigen::ArrayXf turns_rad = {},
-              double turn_range_rad = 0, double turn_sigma_rad = 0)
-      : ViewEvidence(map, turn_range_rad, turn_sigma_rad),
-        log_ratios_(std::move(log_ratios)),
-        turns_rad_(std::move(turns_rad)) {}
+              double turn_range_rad = 0, double turn_sigma_rad = 0);
 
  private:
   ViewScore Score(int view) override {

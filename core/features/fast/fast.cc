@@ -31,6 +31,12 @@ absl::Status TrainFast(const Map& map, std::span<const GreyImage> images, const 
   }
   options.listener.note("Training without geometry, because " + obstacle +
                         ". Answers will be the nearest surveyed view.");
+  if (map.spacing() > 2 * map.info().tolerance) {
+    options.listener.note(
+        absl::StrFormat("The views are %.2g apart, so the nearest will seldom be within the tolerance of %g, "
+                        "and little will be claimed. Survey more densely, or raise --tolerance.",
+                        map.spacing(), map.info().tolerance));
+  }
   return TrainAppearance(map, canvas, index, images, options, sections);
 }
 

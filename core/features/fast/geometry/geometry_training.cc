@@ -41,7 +41,14 @@ absl::StatusOr<bool> TrainGeometry(const Map& map, const Canvas& canvas, const I
   std::vector<float> look_alikes = MeasureLookAlikes(test);
   const Confidence typical(calibration, look_alikes);
 
-  const std::vector<Misplaced> misplaced = FindMisplaced(test, typical);
+  const auto [misplaced, median_quality] = CheckPoses(test, typical);
+  constexpr double kPoorAgreement = 0.65;  // Sound surveys have about 0.8.
+  if (median_quality < kPoorAgreement) {
+    options.listener.note(
+        absl::StrFormat("The views agree poorly with each other (%.2f, where 0.8 is usual), so answers may "
+                        "be far off. Check the lens, the mount, and that yaw runs counter-clockwise from +x.",
+                        median_quality));
+  }
   NameMisplaced(map, misplaced, options.listener);
   std::vector<int32_t> left_out;
   for (const Misplaced& view : misplaced) {

@@ -3,21 +3,24 @@
 #include <algorithm>
 
 #include "core/map/map.h"
+#include "core/map/median.h"
 #include "core/map/parallel.h"
 #include "core/map/training.h"
 
 namespace bearings {
 
-std::vector<Misplaced> FindMisplaced(const SelfTest& test, const Confidence& confidence) {
+PoseCheck CheckPoses(const SelfTest& test, const Confidence& confidence) {
   constexpr double kSureScore = 4;
   constexpr double kFitsAsStated = 0.6, kClearlyBetter = 0.2;  // In Quality.
   const Pose2 eye_from_robot = EyeOnRobot(test.map.info().surveys.front().camera).Inverse();
   std::vector<std::optional<Pose2>> found(test.map.view_count());
+  std::vector<double> qualities(test.map.view_count());
   ParallelFor("Looking for wrong poses", test.options.listener, test.map.view_count(), [&](int view) {
     Matcher matcher = test.Hiding(view, test.OwnSpot() / 2, test.images[view]);
     const std::optional<Fit> stated =
         matcher.Track({test.scene.eye(view).pose, DiagonalCovariance(0.02, Radians(0.5))}, 1);
     const double quality = stated && test.IsNear(*stated, view, 0.5) ? stated->agreement.Quality() : 0;
+    qualities[view] = quality;
     if (quality > kFitsAsStated) return;
     const std::vector<Fit> fits = matcher.Search();
     if (fits.empty() || test.IsNear(fits.front(), view, 0.5) || confidence.Score(fits.front()) < kSureScore ||
@@ -32,11 +35,11 @@ std::vector<Misplaced> FindMisplaced(const SelfTest& test, const Confidence& con
       found[view] = fits.front().alignment.eye.pose * eye_from_robot;
     }
   });
-  std::vector<Misplaced> misplaced;
+  PoseCheck check{.median_quality = Median(qualities)};
   for (int view = 0; view < test.map.view_count(); ++view) {
-    if (found[view]) misplaced.push_back({view, *found[view]});
+    if (found[view]) check.misplaced.push_back({view, *found[view]});
   }
-  return misplaced;
+  return check;
 }
 
 }  // namespace bearings

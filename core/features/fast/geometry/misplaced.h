@@ -12,7 +12,12 @@ struct Misplaced {
   Pose2 found;  ///< The robot's pose, as the other views put it.
 };
 
+struct PoseCheck {
+  std::vector<Misplaced> misplaced;
+  double median_quality = 0;  ///< Of the views against their neighbours, at their stated poses.
+};
+
 /// Finds the views that their neighbours contradict at the stated pose and place with confidence at another.
-std::vector<Misplaced> FindMisplaced(const SelfTest& test, const Confidence& confidence);
+PoseCheck CheckPoses(const SelfTest& test, const Confidence& confidence);
 
 }  // namespace bearings
