@@ -13,7 +13,7 @@ absl::StatusOr<std::shared_ptr<const Model>> Model::Load(const std::filesystem::
 
 absl::StatusOr<std::shared_ptr<const Model>> Model::Open(Sections sections) {
   ASSIGN_OR_RETURN(Map map, Map::Open(sections));
-  const std::shared_ptr<Model> model(new Model(std::move(sections), std::move(map)));
+  std::shared_ptr<Model> model(new Model(std::move(sections), std::move(map)));
   ASSIGN_OR_RETURN(model->method_name_, model->sections_.Text("method"));
   ASSIGN_OR_RETURN(const MethodEntry* entry, FindMethod(model->method_name_));
   ASSIGN_OR_RETURN(model->method_, entry->open(model->map_, model->sections_));
@@ -29,7 +29,7 @@ absl::StatusOr<std::shared_ptr<const Observer>> Model::ObserverFor(const Camera&
       if (kept.size == size && kept.camera == camera) return kept.observer;
     }
   }
-  ASSIGN_OR_RETURN(const std::shared_ptr<const Observer> observer, method_->MakeObserver(camera, size));
+  ASSIGN_OR_RETURN(std::shared_ptr<const Observer> observer, method_->MakeObserver(camera, size));
   const std::lock_guard lock(mutex_);
   if (observers_.size() == kKept) observers_.erase(observers_.begin());
   observers_.push_back({camera, size, observer});

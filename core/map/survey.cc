@@ -91,7 +91,8 @@ absl::Status LoadImages(const Manifest& manifest, const TrainListener& listener,
   std::vector<absl::Status> results(count);
   std::atomic<int> failed = count;  // Rows after a failure are skipped; those before it still count.
   ParallelFor("Reading images", listener, count, [&](int i) {
-    if (i < failed && !(results[i] = load(i)).ok()) failed = i;
+    if (i < failed) results[i] = load(i);
+    if (!results[i].ok()) failed = i;
   });
   for (int i = 0; i < count; ++i) RETURN_IF_ERROR(WithContext(results[i], Where(manifest, manifest.rows[i])));
   return absl::OkStatus();
