@@ -60,8 +60,7 @@ class Reconstructor {
       if (high - low > most) std::tie(most, start) = std::pair(high - low, low);
     }
     const bool lowest = all.size() - start - most < 0.5 * all.size();
-    if (most > 100 && most > kLeastShare * all.size() && lowest)
-      result_.floor_drop = options_.floor_drop = all[start + most / 2];
+    if (most > 100 && most > kLeastShare * all.size() && lowest) options_.floor_drop = all[start + most / 2];
   }
 
   void FindPoints(std::string_view stage) {

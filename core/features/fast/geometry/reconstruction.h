@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -14,7 +13,6 @@ struct TrainListener;
 struct Reconstruction {
   std::vector<Eye> eyes;  ///< The survey's poses, corrected as far as the images show them to be off.
   std::vector<ViewPoints> points;
-  std::optional<double> floor_drop;
   /// How far the survey's own poses were off, as standard deviations.
   double position_noise = 0, yaw_noise_rad = 0;
 };
