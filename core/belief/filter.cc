@@ -171,7 +171,7 @@ void FilterStep::Apply(const Picture& picture, double novelty) {
   }
   const bool due = novelty > 0 && ++fixed_.frames_since_search >= kSearchEvery;
   const UpdateSummary summary =
-      Update(*picture.observer->Observe(picture.image), model_.method().traits(),
+      Update(*picture.observer->Observe(picture.image, options_.allowed_views), model_.method().traits(),
              {.novelty = novelty,
               .must_search = due || memory_.hint || (novelty > 0 && !fixed_.claim.established()),
               .usual_log_ratio = fixed_.usual_log_ratio,

@@ -11,6 +11,7 @@
 #include "core/belief/answer.h"
 #include "core/belief/frame.h"
 #include "core/belief/options.h"
+#include "core/features/method.h"
 #include "core/formats/camera.h"
 #include "core/image/decode.h"
 
@@ -26,6 +27,7 @@ struct LocalizerOptions {
   DecisionOptions decision;
   int posterior_places = 5;  ///< How many places an answer lists, at most 100.
   int64_t max_pixels = kMaxImagePixels;
+  ViewFilter allowed_views;  ///< Hides views from searches, to test a model on its own survey.
 };
 
 /// Everything that is known about one robot: frames in, answers out. It has no clock and no thread, so

@@ -2,6 +2,7 @@
 
 #include <absl/status/statusor.h>
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <utility>
@@ -12,6 +13,9 @@
 #include "core/image/grey_image.h"
 
 namespace bearings {
+
+/// Whether a view may be used. An empty one allows all.
+using ViewFilter = std::function<bool(int view)>;
 
 /// A pose that a frame supports.
 struct Match {
@@ -49,8 +53,9 @@ class Observer {
  public:
   virtual ~Observer() = default;
 
-  /// The image must outlive the evidence.
-  virtual std::unique_ptr<Evidence> Observe(const GreyImage& image) const = 0;
+  /// The image must outlive the evidence. A search finds only the views that `allowed` passes, which is
+  /// how a model is tested on its own survey.
+  virtual std::unique_ptr<Evidence> Observe(const GreyImage& image, const ViewFilter& allowed) const = 0;
 };
 
 /// What the filter and the adviser need to know about a method.

@@ -38,8 +38,8 @@ class RetinaObserver final : public Observer {
  public:
   RetinaObserver(const PixelMethod& method, Retina retina) : method_(method), retina_(std::move(retina)) {}
 
-  std::unique_ptr<Evidence> Observe(const GreyImage& image) const override {
-    return method_.Observe(retina_(image));
+  std::unique_ptr<Evidence> Observe(const GreyImage& image, const ViewFilter& allowed) const override {
+    return method_.Observe(retina_(image), allowed);
   }
 
  private:

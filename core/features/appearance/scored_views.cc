@@ -32,6 +32,13 @@ std::vector<int> Largest(const Eigen::ArrayXf& values, int count) {
   return indices;
 }
 
+void SetHidden(const ViewFilter& allowed, float value, Eigen::ArrayXf& by_view) {
+  if (!allowed) return;
+  for (int view = 0; view < by_view.size(); ++view) {
+    if (!allowed(view)) by_view[view] = value;
+  }
+}
+
 ViewEvidence::Shortlist ScoredViews::Retrieve() {
   // Each listed view costs the filter a hypothesis, so one that is this far behind the best is left in the
   // rest.

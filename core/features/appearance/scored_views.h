@@ -10,6 +10,9 @@ namespace bearings {
 /// The indices of the `count` largest values, the largest first.
 std::vector<int> Largest(const Eigen::ArrayXf& values, int count);
 
+/// Sets the values of the views that `allowed` does not pass.
+void SetHidden(const ViewFilter& allowed, float value, Eigen::ArrayXf& by_view);
+
 /// The evidence of a method that scores every view at once.
 class ScoredViews final : public ViewEvidence {
  public:

@@ -65,7 +65,7 @@ class Eigenspace final : public Method {
            2;
   }
 
-  std::unique_ptr<Evidence> Observe(const GreyImage& patch) const {
+  std::unique_ptr<Evidence> Observe(const GreyImage& patch, const ViewFilter& allowed) const {
     const auto& [header, gate, mean, weights, features] = stored_;
     const Vector input = input_(patch.pixels) - mean;
     Eigen::ArrayXf squared_distances = Eigen::ArrayXf::Zero(features.rows());
@@ -73,6 +73,7 @@ class Eigenspace final : public Method {
       squared_distances += (features.col(j).array() - weights.col(j).dot(input)).square();
     }
     Eigen::ArrayXf turns = paths_.Approach(squared_distances);
+    SetHidden(allowed, /*value=*/1e9, squared_distances);
     int nearest = 0;
     const float least = squared_distances.minCoeff(&nearest);
     const float precision = header.covariance_scale > 0 ? Precision(least) : 1;

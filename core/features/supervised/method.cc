@@ -21,6 +21,7 @@ constexpr int kSummedViews = 32;
 /// How many views a search aligns with a panorama.
 constexpr int kAlignedViews = 64;
 constexpr double kTurnSigmaRad = Radians(3);
+constexpr float kHiddenLog = -1e9;
 
 /// The features find the place roughly. Aligning the panorama with a view then tells the heading, and how
 /// near the view is.
@@ -88,17 +89,19 @@ class Supervised final : public Method {
                      most, (stored_.features.row(view) - stored_.features.row(rival)).squaredNorm() / 2);
   }
 
-  std::unique_ptr<Evidence> Observe(const GreyImage& image) const {
+  std::unique_ptr<Evidence> Observe(const GreyImage& image, const ViewFilter& allowed) const {
     if (!stored_.header.uses_spectra) {
-      const auto [ratios, nearest, fit] = Likelihood(PixelInput(image));
+      const auto [ratios, nearest, fit] = Likelihood(PixelInput(image), allowed);
       return std::make_unique<ScoredViews>(
           map_, (ratios + kMisleadingShare).log() + stored_.gate.LogRatio(image, nearest));
     }
     Vector spectra = RowSpectra(image);
-    const auto [ratios, nearest, fit] = Likelihood(Magnitudes(spectra));
+    const auto [ratios, nearest, fit] = Likelihood(Magnitudes(spectra), allowed);
     // Strange features, as under other light, count for less; the alignment notices another building.
     const float trust = fit * (1 - kMisleadingShare);
-    return std::make_unique<PanoramaEvidence>(map_, (trust * ratios + (1 - trust)).log(), std::move(spectra),
+    Eigen::ArrayXf log_ratios = (trust * ratios + (1 - trust)).log();
+    SetHidden(allowed, kHiddenLog, log_ratios);
+    return std::make_unique<PanoramaEvidence>(map_, std::move(log_ratios), std::move(spectra),
                                               stored_.spectra, stored_.header.correlation);
   }
 
@@ -110,9 +113,10 @@ class Supervised final : public Method {
   };
 
   /// p(y | x) = Σ_m Kx(x, x_m) Ky(y, y_m) / Σ_m Kx(x, x_m).
-  FeatureLikelihood Likelihood(const Vector& input) const {
-    const Eigen::ArrayXf log_kernel =
+  FeatureLikelihood Likelihood(const Vector& input, const ViewFilter& allowed) const {
+    Eigen::ArrayXf log_kernel =
         LogKernel(stored_.features, (input - stored_.mean).transpose() * stored_.weights);
+    SetHidden(allowed, kHiddenLog, log_kernel);
     const std::vector<int> nearest = Largest(log_kernel, kSummedViews);
     const float best = log_kernel[nearest.front()];
     Eigen::ArrayXf ratios = Eigen::ArrayXf::Zero(log_kernel.size());
@@ -123,6 +127,7 @@ class Supervised final : public Method {
       total += kernel;
     }
     ratios *= ratios.size() / total / stored_.densities.array();
+    SetHidden(allowed, 0, ratios);
     return {std::move(ratios), nearest.front(),
             std::exp(std::clamp(best + stored_.header.usual_gap * stored_.header.usual_gap / 2, -8.f, 0.f))};
   }

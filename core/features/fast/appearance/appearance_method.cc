@@ -29,11 +29,12 @@ constexpr double kSlope = 1.35, kOffset = -1;
 
 class AppearanceEvidence : public ViewEvidence {
  public:
-  AppearanceEvidence(const Album& album, const Canvas& canvas, const GreyImage& image, double mount_turn_rad)
+  AppearanceEvidence(const Album& album, const Canvas& canvas, const GreyImage& image, double mount_turn_rad,
+                     const ViewFilter& allowed)
       : ViewEvidence(*album.map, TurnRange(album), kTurnSigmaRad),
         album_(album),
         frame_(canvas, image),
-        ranking_(album, frame_),
+        ranking_(album, frame_, allowed),
         mount_turn_rad_(mount_turn_rad) {}
 
  private:
@@ -61,8 +62,8 @@ class AppearanceObserver : public Observer {
   AppearanceObserver(const Album& album, Canvas canvas, double mount_turn_rad)
       : album_(album), canvas_(std::move(canvas)), mount_turn_rad_(mount_turn_rad) {}
 
-  std::unique_ptr<Evidence> Observe(const GreyImage& image) const override {
-    return std::make_unique<AppearanceEvidence>(album_, canvas_, image, mount_turn_rad_);
+  std::unique_ptr<Evidence> Observe(const GreyImage& image, const ViewFilter& allowed) const override {
+    return std::make_unique<AppearanceEvidence>(album_, canvas_, image, mount_turn_rad_, allowed);
   }
 
  private:

@@ -24,8 +24,11 @@ struct RobotEye {
 class GeometricEvidence : public Evidence {
  public:
   /// The arguments must outlive it.
-  GeometricEvidence(const SiteGeometry& site, const RobotEye& eye, const GreyImage& image)
-      : site_(site), eye_(eye), matcher_(site.index, site.scene, eye.canvas, image, eye.height) {}
+  GeometricEvidence(const SiteGeometry& site, const RobotEye& eye, const GreyImage& image,
+                    const ViewFilter& allowed)
+      : site_(site), eye_(eye), matcher_(site.index, site.scene, eye.canvas, image, eye.height) {
+    matcher_.Restrict(allowed);
+  }
 
   Matches Search() override;
   Matches Check(const Pose2& pose, const Covariance& covariance) override;

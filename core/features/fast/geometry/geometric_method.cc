@@ -13,8 +13,8 @@ class GeometricObserver : public Observer {
  public:
   GeometricObserver(const SiteGeometry& site, RobotEye eye) : site_(site), eye_(std::move(eye)) {}
 
-  std::unique_ptr<Evidence> Observe(const GreyImage& image) const override {
-    return std::make_unique<GeometricEvidence>(site_, eye_, image);
+  std::unique_ptr<Evidence> Observe(const GreyImage& image, const ViewFilter& allowed) const override {
+    return std::make_unique<GeometricEvidence>(site_, eye_, image, allowed);
   }
 
  private:

@@ -3,11 +3,11 @@
 #include <absl/status/statusor.h>
 
 #include <array>
-#include <functional>
 #include <span>
 #include <vector>
 
 #include "core/features/fast/geometry/cloud.h"
+#include "core/features/method.h"
 #include "core/image/canvas.h"
 #include "core/map/position_grid.h"
 
@@ -20,9 +20,6 @@ class Sections;
 inline constexpr std::array<int, kLevels> kMostPoints = {512, 256, 128};
 
 using ViewPoints = std::array<std::vector<Point>, kLevels>;
-
-/// Whether a view may be used. An empty one allows all.
-using ViewFilter = std::function<bool(int view)>;
 
 /// The survey in three dimensions: where each view was taken, and points in it with their distances.
 /// Immutable.
