@@ -98,6 +98,8 @@ struct Answer {
   std::string fault_detail;
   Warnings warnings;
   bool searched = false;  ///< Whether this frame cost a search of the whole map.
+  /// For a new frame from a robot that had a pose: the share of the map there that the frame contradicts.
+  std::optional<double> misfit;
 };
 
 /// Lower-case names, for logs, metrics and results files.

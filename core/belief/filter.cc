@@ -178,6 +178,10 @@ void FilterStep::Apply(const Picture& picture, double novelty) {
               .hint = memory_.hint},
              memory_.belief);
   searched_ = summary.searched;
+  if (novelty > 0 && fixed_.claim.established()) {
+    // Without geometry a frame either supports the pose or does not.
+    misfit_ = model_.method().traits().has_geometry ? summary.misfit : summary.best_log_ratio > 0 ? 0 : 1;
+  }
   fixed_.usual_log_ratio = std::lerp(fixed_.usual_log_ratio, summary.best_log_ratio, 0.5);
   if (searched_) fixed_.frames_since_search = 0;
   memory_.hint.reset();

@@ -31,6 +31,8 @@ class FilterStep {
   /// Whether the belief took in an image, and whether that took a search of the whole map.
   bool looked() const { return looked_; }
   bool searched() const { return searched_; }
+  /// As in Answer.
+  std::optional<double> misfit() const { return misfit_; }
 
  private:
   void MoveUnmeasured();
@@ -41,6 +43,7 @@ class FilterStep {
   Memory& memory_;
   Memory::Fixed& fixed_;
   bool measured_ = false, looked_ = false, searched_ = false;
+  std::optional<double> misfit_;
 };
 
 }  // namespace bearings

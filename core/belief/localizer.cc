@@ -162,6 +162,7 @@ Answer Localizer::Process(const Frame& given) {
   answer.fault = picture.fault;
   answer.fault_detail = std::move(picture.fault_detail);
   answer.searched = step.searched();
+  answer.misfit = step.misfit();
   return answer;
 }
 

@@ -28,8 +28,9 @@ double ShareLeft(const Matches& result) {
   return std::max(0.0, left);
 }
 
-void CheckHypothesis(Evidence& evidence, const Hypothesis& parent, double selection_bias,
-                     std::vector<Branch>& branches) {
+/// Returns the misfit.
+double CheckHypothesis(Evidence& evidence, const Hypothesis& parent, double selection_bias,
+                       std::vector<Branch>& branches) {
   const Matches result = evidence.Check(parent.where.pose, parent.where.covariance);
   Hypothesis child = parent;
   child.weight *= ShareLeft(result);
@@ -44,17 +45,20 @@ void CheckHypothesis(Evidence& evidence, const Hypothesis& parent, double select
     child.fixed = log_ratio > 0;
     branches.push_back({child, log_ratio, match.view == parent.counted_view});
   }
-  if (result.matches.size() != 1) return;
+  if (result.matches.empty()) return 1;
+  const double misfit = result.matches.front().misfit;
+  if (result.matches.size() != 1) return misfit;
   // Whether this one fit is real does not depend on how new the frame is. Only its weight as evidence does.
   Branch &missed = branches[branches.size() - 2], &matched = branches.back();
   const double share = result.matches.front().share, largest = std::max(missed.log_ratio, matched.log_ratio);
   const double real = share * std::exp(matched.log_ratio - largest);
   const double total = real + (1 - share) * std::exp(missed.log_ratio - largest);
-  if (!(total > 0)) return;
+  if (!(total > 0)) return misfit;
   matched.hypothesis.weight = parent.weight * real / total;
   missed.hypothesis.weight = parent.weight - matched.hypothesis.weight;
   missed.log_ratio = matched.log_ratio = largest + std::log(total);
   missed.repeats = matched.repeats;
+  return misfit;
 }
 
 /// A stored view that resembles a whole stretch of frames is one coincidence, not one for each frame. So
@@ -149,8 +153,11 @@ Uncovered Search(Evidence& evidence, const MethodTraits& traits, const UpdateOpt
 UpdateSummary Update(Evidence& evidence, const MethodTraits& traits, const UpdateOptions& options,
                      Belief& belief) {
   std::vector<Branch> branches;
-  for (const Hypothesis& hypothesis : belief.hypotheses)
-    CheckHypothesis(evidence, hypothesis, traits.selection_bias, branches);
+  double misfit = 1;
+  for (const Hypothesis& hypothesis : belief.hypotheses) {
+    const double its_misfit = CheckHypothesis(evidence, hypothesis, traits.selection_bias, branches);
+    if (&hypothesis == &belief.hypotheses.front()) misfit = its_misfit;
+  }
   if (!traits.has_geometry) DiscountRepeats(branches);
   double best_log_ratio = 0;
   for (const Branch& branch : branches) best_log_ratio = std::max(best_log_ratio, branch.log_ratio);
@@ -179,7 +186,7 @@ UpdateSummary Update(Evidence& evidence, const MethodTraits& traits, const Updat
   }
   belief.Normalize();
   belief.Prune(traits.max_hypotheses);
-  return {search, best_log_ratio};
+  return {search, best_log_ratio, misfit};
 }
 
 }  // namespace bearings

@@ -23,6 +23,7 @@ struct UpdateOptions {
 struct UpdateSummary {
   bool searched = false;      ///< Whether it searched the whole map.
   double best_log_ratio = 0;  ///< Of the hypotheses that it was given, or 0 if none fits.
+  double misfit = 1;  ///< That of the likeliest match near the heaviest hypothesis, or 1 if it has none.
 };
 
 /// Bayes' rule for one frame.

@@ -24,6 +24,8 @@ struct Match {
   int view = -1;
   double share = 1;      ///< How much of the prior (a hypothesis, or the whole map) it stands for.
   double log_ratio = 0;  ///< log p(frame | the robot is here) - log p(frame | it is outside the map).
+  /// The share of what the map shows there that the frame contradicts; 0 if the method cannot tell.
+  double misfit = 0;
 };
 
 /// A frame's likelihood over a prior: the matches, and one figure for the share that they leave.

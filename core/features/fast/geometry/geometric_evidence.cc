@@ -77,7 +77,11 @@ Matches GeometricEvidence::Check(const Pose2& pose, const Covariance& covariance
 
 Match GeometricEvidence::ToMatch(const Fit& fit, const Gaussian& map_from_eye, double share) const {
   const Gaussian robot = Compose(map_from_eye, eye_.robot_from_eye.Inverse());
-  return {robot.pose, robot.covariance, fit.view, share, site_.confidence.Score(fit) + kPredictedBonus};
+  constexpr double kFewCells = 10;  // So that a blank wall contradicts nothing.
+  const Agreement& cells = fit.agreement;
+  const double misfit = cells.contradicted / (cells.explained + cells.contradicted + kFewCells);
+  return {robot.pose, robot.covariance, fit.view, share, site_.confidence.Score(fit) + kPredictedBonus,
+          misfit};
 }
 
 }  // namespace bearings
