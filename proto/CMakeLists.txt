@@ -1,5 +1,3 @@
-pkg_check_modules(GRPC REQUIRED IMPORTED_TARGET GLOBAL grpc++)
-pkg_check_modules(PROTOBUF REQUIRED IMPORTED_TARGET GLOBAL protobuf)
 find_program(PROTOC protoc REQUIRED)
 find_program(GRPC_CPP_PLUGIN grpc_cpp_plugin REQUIRED)
 
@@ -22,7 +20,7 @@ function(bearings_protoc target)
             --plugin=protoc-gen-grpc=${GRPC_CPP_PLUGIN} ${protos}
     DEPENDS ${protos})
   add_library(${target} STATIC ${files})
-  target_include_directories(${target} SYSTEM PUBLIC ${out})
+  target_include_directories(${target} SYSTEM PUBLIC $<BUILD_INTERFACE:${out}>)
   target_link_libraries(${target} PUBLIC PkgConfig::GRPC PkgConfig::PROTOBUF)
   target_compile_options(${target} PRIVATE -w -O1)
   set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
@@ -34,5 +32,5 @@ bearings_protoc(bearings_api ROOT ${CMAKE_CURRENT_SOURCE_DIR}
 
 # Between the API's messages and the core's plain structs, for the server and the client alike.
 add_library(bearings_proto STATIC convert_answer.cc convert_geometry.cc convert_options.cc)
-target_include_directories(bearings_proto PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(bearings_proto PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_libraries(bearings_proto PUBLIC bearings_api absl::statusor absl::strings absl::str_format)

@@ -1,6 +1,4 @@
 # The simulated site and robot. No OpenCV, Eigen or FFTW.
-find_package(Threads REQUIRED)
-
 add_library(bearings_sim STATIC
   artwork.cc crowd.cc layouts.cc plans.cc rays.cc recording.cc renderer.cc robot.cc scene.cc sheet.cc site.cc
   texture.cc tour.cc)

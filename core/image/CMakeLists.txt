@@ -1,5 +1,4 @@
 # Bytes to grey images. The simulator links this, so: no OpenCV, Eigen or FFTW.
-pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET GLOBAL libturbojpeg)
 pkg_check_modules(spng REQUIRED IMPORTED_TARGET GLOBAL spng)
 pkg_check_modules(exif REQUIRED IMPORTED_TARGET libexif)
 
