@@ -27,7 +27,7 @@ add_subdirectory(evaluation)
 
 add_executable(bearings-server
   main.cc
-  commands/credentials.cc commands/evaluate.cc commands/serve.cc commands/train.cc
+  commands/credentials.cc commands/evaluate.cc commands/health.cc commands/serve.cc commands/train.cc
   http/http_server.cc http/monitoring.cc
   rpc/conversation.cc rpc/edge.cc rpc/fleet_service.cc rpc/health_service.cc rpc/messages.cc
   rpc/model_service.cc rpc/rpc_server.cc rpc/single_image_call.cc rpc/stream_call.cc rpc/worker.cc)

@@ -9,6 +9,7 @@
 #include "server/address.h"
 #include "server/commands/credentials.h"
 #include "server/commands/evaluate.h"
+#include "server/commands/health.h"
 #include "server/commands/serve.h"
 #include "server/commands/train.h"
 
@@ -164,6 +165,13 @@ void AddCredentials(CommandLine& line, CredentialsOptions& options) {
   Between(app.add_option("--days", options.days, "How long new certificates last"), 1, 10'000);
 }
 
+void AddHealth(CommandLine& line, std::string& http) {
+  line.Add(line.app(), "health", "Exit with 0 if a server is ready", [&] { return RunHealth(http); })
+      .add_option("--http", http, "HOST:PORT, as given to serve")
+      ->envname("BEARINGS_HTTP")
+      ->required();
+}
+
 }  // namespace
 }  // namespace bearings::server
 
@@ -173,10 +181,12 @@ int main(int argc, char** argv) {
   server::EvaluateCommand evaluate;
   server::ServeOptions serve;
   server::CredentialsOptions credentials;
+  std::string health;
   bearings::terminal::CommandLine line("bearings-server", "Trains maps, and localizes robots in them.");
   server::AddTrain(line, train);
   server::AddEvaluate(line, evaluate);
   server::AddServe(line, serve);
   server::AddCredentials(line, credentials);
+  server::AddHealth(line, health);
   return line.Run(argc, argv);
 }
