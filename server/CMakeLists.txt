@@ -10,6 +10,7 @@ find_path(GRPC_PROTOS grpc/health/v1/health.proto PATHS /usr/share/grpc-proto RE
 # Sessions, models, scheduling and access, with no gRPC or protobuf: ThreadSanitizer can follow all of it.
 add_library(bearings_backend STATIC
   address.cc background.cc text.cc
+  fleet/regions.cc
   models/model_folder.cc models/registry.cc
   security/access_list.cc security/certificates.cc security/gatekeeper.cc
   sessions/journal.cc sessions/recorder.cc sessions/recording_folder.cc sessions/redis_store.cc

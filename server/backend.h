@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "server/byte_budget.h"
+#include "server/fleet/regions.h"
 #include "server/limits.h"
 
 namespace bearings::server {
@@ -31,6 +32,7 @@ struct Backend {
   RecordingFolder* recordings = nullptr;  ///< Null unless the operator has asked for frames to be stored.
   std::atomic<Phase> phase = Phase::kServing;
   ByteBudget waiting{limits.waiting_bytes};
+  Regions regions;
 };
 
 }  // namespace bearings::server

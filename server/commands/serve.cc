@@ -119,6 +119,7 @@ absl::Status RunServe(const ServeOptions& options) {
     sessions.Expire(Clock::now());
     sessions.Sync(Clock::now());
   });
+  const Periodic fading(std::chrono::minutes(10), [&] { backend.regions.Expire(Clock::now()); });
   Log(Level::kInfo, "serving",
       {{"address", address.ToString()},
        {"http", http ? http->url() : ""},

@@ -80,6 +80,7 @@ Change Conversation::HandleFrame(const v1::Frame& frame, int dropped, Time now, 
   out->set_sequence(frame.sequence());
   if (frame.has_capture_time_ns()) out->set_capture_time_ns(frame.capture_time_ns());
   out->set_dropped(dropped);
+  visitor_.Note(answer, session_->model(), now, backend_.regions);
   Measure(backend_.metrics, answer, now);
   return change;
 }

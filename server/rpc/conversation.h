@@ -40,6 +40,7 @@ class Conversation {
 
   Backend& backend_;
   std::shared_ptr<Session> session_;
+  RegionVisitor visitor_;
   bool ended_ = false;
   std::unique_ptr<v1::OpenSession> recorded_open_;  ///< Null unless the server records.
   Time next_automatic_recording_ = Time::min();
