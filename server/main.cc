@@ -19,10 +19,37 @@ namespace {
 using terminal::Between;
 using terminal::CommandLine;
 
+void AddLogFlags(CLI::App& app, TrainCommand& train) {
+  constexpr char kGroup[] = "Logs";
+  SurveySource& survey = train.survey;
+  app.add_option("--trajectory", survey.trajectory, "Poses for the images' times, in TUM's or EuRoC's format")
+      ->group(kGroup);
+  std::map<std::string, TrajectoryFrame> frames;
+  for (const auto frame : {TrajectoryFrame::kCamera, TrajectoryFrame::kRobot, TrajectoryFrame::kBody}) {
+    frames[Name(frame)] = frame;
+  }
+  app.add_option_function<std::string>(
+         "--trajectory-frame", [&survey, frames](const std::string& name) { survey.frame = frames.at(name); },
+         "Whose poses they are, if the motion does not show it\ncamera: z ahead, y down\nrobot: x ahead, z "
+         "up\n"
+         "body: that of T_BS in a EuRoC sensor.yaml")
+      ->check(CLI::IsMember(frames))
+      ->group(kGroup);
+  Between(app.add_option("--time-offset-s", survey.time_offset_s, "Added to the images' times"), -1e11, 1e11)
+      ->group(kGroup);
+  app.add_flag_callback(
+         "--keep-all", [&train] { train.options.thin = false; },
+         "Do not thin a log, nor leave out its blurred and dark frames")
+      ->group(kGroup);
+}
+
 void AddTrain(CommandLine& line, TrainCommand& train) {
   CLI::App& app =
       line.Add(line.app(), "train", "Make a model from a survey", [&] { return RunTrain(train); });
-  app.add_option("survey", train.survey, "A manifest with the columns image, x, y and yaw")->required();
+  app.add_option(
+         "survey", train.survey.images,
+         "A manifest with the columns image, x, y and yaw, a TUM or EuRoC folder, or images with times")
+      ->required();
   app.add_option("--out", train.out, "The model file to write, NAME.model")->required();
   Between(app.add_option("--tolerance", train.options.tolerance,
                          "The distance, in the survey's units, within which an answer is right"),
@@ -31,6 +58,7 @@ void AddTrain(CommandLine& line, TrainCommand& train) {
   app.add_option("--same-frame-as", train.same_frame_as,
                  "Keep this model's map id, after checking that the survey agrees with it");
   terminal::AddCameraFlags(app, train.camera);
+  AddLogFlags(app, train);
 
   std::vector<std::string> names;
   std::string help = "How images become evidence";

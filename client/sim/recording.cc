@@ -25,8 +25,8 @@ absl::Status WriteLens(const std::filesystem::path& path, const Renderer& render
   const auto* calibrated = std::get_if<CalibratedLens>(&lens);
   if (!calibrated) return absl::OkStatus();
   if (std::error_code error; !std::filesystem::exists(path, error)) return WriteCameraFile(path, *calibrated);
-  ASSIGN_OR_RETURN(const CalibratedLens existing, ReadCameraFile(path));
-  return existing == *calibrated
+  ASSIGN_OR_RETURN(const CameraFile existing, ReadCameraFile(path));
+  return existing.camera.lens == lens
              ? absl::OkStatus()
              : Invalid("%s describes another lens. Write to another folder.", path.string());
 }

@@ -46,7 +46,7 @@ absl::StatusOr<Lens> ParseRing(const std::string& text) {
                   .mirrored = mirrored};
 }
 
-absl::StatusOr<Lens> ResolveLens(const CameraChoice& choice, const std::filesystem::path& folder) {
+absl::StatusOr<Lens> ResolveLens(const CameraChoice& choice, const std::filesystem::path& file) {
   if (!choice.camera_file.empty() + choice.hfov_deg.has_value() + choice.panorama + !choice.ring.empty() >
       1) {
     return Invalid("give only one of --camera, --hfov-deg, --panorama and --ring");
@@ -54,22 +54,32 @@ absl::StatusOr<Lens> ResolveLens(const CameraChoice& choice, const std::filesyst
   if (choice.hfov_deg) return FieldOfViewLens{Radians(*choice.hfov_deg)};
   if (choice.panorama) return PanoramaLens{};
   if (!choice.ring.empty()) return ParseRing(choice.ring);
-  if (!choice.camera_file.empty()) return ReadCameraFile(choice.camera_file);
-  const std::filesystem::path beside = folder / kCameraFileName;
-  std::error_code ignored;  // A broken link counts as a file, so that reading it reports the cause.
-  if (std::filesystem::exists(std::filesystem::symlink_status(beside, ignored)))
-    return ReadCameraFile(beside);
-  return UnknownLens{};
+  if (file.empty()) return UnknownLens{};
+  ASSIGN_OR_RETURN(const CameraFile contents, ReadCameraFile(file));
+  return contents.camera.lens;
 }
 
 }  // namespace
 
-absl::StatusOr<Camera> ResolveCamera(const CameraChoice& choice,
-                                     const std::filesystem::path& manifest_or_image) {
+std::filesystem::path FindCameraFile(const std::filesystem::path& input) {
+  const std::filesystem::path folder = input.parent_path();
+  for (const auto& file : {input / kCameraFileName, folder / kCameraFileName, folder / kSensorFileName}) {
+    std::error_code ignored;  // A broken link counts as a file, so that reading it reports the cause.
+    if (std::filesystem::exists(std::filesystem::symlink_status(file, ignored))) return file;
+  }
+  return {};
+}
+
+absl::StatusOr<Camera> ResolveCamera(const CameraChoice& choice, const std::filesystem::path& input) {
+  const std::filesystem::path named = choice.camera_file, beside = FindCameraFile(input);
   Camera camera;
-  ASSIGN_OR_RETURN(camera.lens, ResolveLens(choice, manifest_or_image.parent_path()));
+  ASSIGN_OR_RETURN(camera.lens, ResolveLens(choice, named.empty() ? beside : named));
   if (!choice.mount.empty()) {
     ASSIGN_OR_RETURN(camera.mount, ParseMount(choice.mount));
+  }
+  for (const std::filesystem::path& file : {named, beside}) {
+    if (camera.mount || file.empty()) continue;
+    ASSIGN_OR_RETURN(camera.mount, ReadMount(file));
   }
   RETURN_IF_ERROR(Validate(camera));
   return camera;

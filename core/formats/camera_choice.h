@@ -28,9 +28,12 @@ inline constexpr char kMountHelp[] =
     "The camera's pose on the robot: X,Y,Z,ROLL,PITCH,YAW in metres and radians, as in a ROS static "
     "transform (x ahead, z up, a positive pitch looks down)";
 
-/// The camera that the flags describe. With no lens among them it is that of the camera.yaml beside
-/// `manifest_or_image`, or an unknown lens if there is no such file. The result is valid.
-absl::StatusOr<Camera> ResolveCamera(const CameraChoice& choice,
-                                     const std::filesystem::path& manifest_or_image);
+/// The camera.yaml or sensor.yaml beside a manifest or an image, or in or beside a folder. Empty if there is
+/// none.
+std::filesystem::path FindCameraFile(const std::filesystem::path& input);
+
+/// The camera that the flags describe. A lens or a mount that they leave out is that of the input's own
+/// camera file, if it has one. The result is valid.
+absl::StatusOr<Camera> ResolveCamera(const CameraChoice& choice, const std::filesystem::path& input);
 
 }  // namespace bearings

@@ -28,7 +28,7 @@ constexpr DistortionModel kModels[] = {
 template <typename T>
 absl::StatusOr<T> Field(const YAML::Node& file, const char* name, const char* kind) {
   const YAML::Node field = file[name];
-  if (!field) return Invalid("%s is missing; a ROS camera_info file has it", name);
+  if (!field) return Invalid("%s is missing", name);
   try {
     return (field.IsMap() ? field["data"] : field).as<T>();
   } catch (const YAML::Exception&) {
@@ -38,7 +38,8 @@ absl::StatusOr<T> Field(const YAML::Node& file, const char* name, const char* ki
 
 absl::Status ReadDistortion(const YAML::Node& file, CalibratedLens& lens) {
   // Files from before ROS had several models name none.
-  const auto name = file["distortion_model"].as<std::string>("plumb_bob");
+  auto name = file["distortion_model"].as<std::string>("plumb_bob");
+  if (name == "radial-tangential" || name == "radtan") name = "plumb_bob";  // EuRoC's and Kalibr's names.
   const auto* model = std::ranges::find_if(kModels, [&](const auto& known) { return name == known.name; });
   if (model == std::end(kModels)) {
     return Invalid("distortion_model is '%s', not plumb_bob, rational_polynomial or equidistant", name);
@@ -54,9 +55,7 @@ absl::Status ReadDistortion(const YAML::Node& file, CalibratedLens& lens) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<CalibratedLens> Parse(const std::string& text) try {
-  const YAML::Node file = YAML::Load(text);
-  if (!file.IsMap()) return Invalid("it is not a ROS camera_info file");
+absl::StatusOr<CalibratedLens> ParseRosLens(const YAML::Node& file) {
   CalibratedLens lens;
   ASSIGN_OR_RETURN(lens.size.width, Field<int>(file, "image_width", "a whole number"));
   ASSIGN_OR_RETURN(lens.size.height, Field<int>(file, "image_height", "a whole number"));
@@ -69,10 +68,49 @@ absl::StatusOr<CalibratedLens> Parse(const std::string& text) try {
   lens.fy = k[4];
   lens.cy = k[5];
   RETURN_IF_ERROR(ReadDistortion(file, lens));
-  RETURN_IF_ERROR(Validate({.lens = lens}));
   return lens;
+}
+
+absl::StatusOr<CalibratedLens> ParseEurocLens(const YAML::Node& file) {
+  if (const auto model = file["camera_model"].as<std::string>("pinhole"); model != "pinhole") {
+    return Invalid("camera_model is '%s', not pinhole", model);
+  }
+  ASSIGN_OR_RETURN(const auto size, Field<std::array<int, 2>>(file, "resolution", "two whole numbers"));
+  ASSIGN_OR_RETURN(const auto k, Field<std::array<double, 4>>(file, "intrinsics", "four numbers"));
+  CalibratedLens lens{{size[0], size[1]}, k[0], k[1], k[2], k[3]};
+  RETURN_IF_ERROR(ReadDistortion(file, lens));
+  return lens;
+}
+
+absl::StatusOr<std::optional<Mount>> ParseMount(const YAML::Node& file) {
+  if (!file["mount"]) return std::nullopt;
+  ASSIGN_OR_RETURN(const auto n, Field<std::array<double, 6>>(file, "mount", "[x, y, z, roll, pitch, yaw]"));
+  return Mount{n[0], n[1], n[2], n[3], n[4], n[5]};
+}
+
+absl::StatusOr<CameraFile> ParseCamera(const YAML::Node& file) {
+  CameraFile result;
+  Camera& camera = result.camera;
+  ASSIGN_OR_RETURN(camera.mount, ParseMount(file));
+  if (!camera.mount || file.size() > 1) {
+    ASSIGN_OR_RETURN(camera.lens, file["intrinsics"] ? ParseEurocLens(file) : ParseRosLens(file));
+  }
+  if (file["T_BS"]) {
+    ASSIGN_OR_RETURN(result.body_from_optical, Field<std::array<double, 16>>(file, "T_BS", "16 numbers"));
+  }
+  RETURN_IF_ERROR(Validate(camera));
+  return result;
+}
+
+template <typename T>
+absl::StatusOr<T> Parse(const std::filesystem::path& path, const std::string& text,
+                        absl::StatusOr<T> (*parse)(const YAML::Node&)) try {
+  const YAML::Node file = YAML::Load(text);
+  absl::StatusOr<T> result = file.IsMap() ? parse(file) : Invalid("it is not a ROS camera_info file");
+  RETURN_IF_ERROR(WithContext(result.status(), path.string()));
+  return result;
 } catch (const YAML::Exception& error) {
-  return Invalid("line %d: %s", error.mark.line + 1, error.msg);
+  return Invalid("%s: line %d: %s", path.string(), error.mark.line + 1, error.msg);
 }
 
 YAML::Node Matrix(int rows, const std::vector<double>& values) {
@@ -86,11 +124,15 @@ YAML::Node Matrix(int rows, const std::vector<double>& values) {
 
 }  // namespace
 
-absl::StatusOr<CalibratedLens> ReadCameraFile(const std::filesystem::path& path) {
+absl::StatusOr<CameraFile> ReadCameraFile(const std::filesystem::path& path) {
   ASSIGN_OR_RETURN(const std::string text, ReadFile(path, kMaxCameraFileBytes));
-  absl::StatusOr<CalibratedLens> lens = Parse(text);
-  if (!lens.ok()) return WithContext(lens.status(), path.string());
-  return lens;
+  return Parse(path, text, ParseCamera);
+}
+
+absl::StatusOr<std::optional<Mount>> ReadMount(const std::filesystem::path& path) {
+  ASSIGN_OR_RETURN(const std::string text, ReadFile(path, kMaxCameraFileBytes));
+  if (text.find("mount") == std::string::npos) return std::nullopt;
+  return Parse(path, text, ParseMount);
 }
 
 absl::Status WriteCameraFile(const std::filesystem::path& path, const CalibratedLens& lens) {

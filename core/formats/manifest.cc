@@ -10,6 +10,7 @@
 #include "core/formats/files.h"
 #include "core/formats/manifest_header.h"
 #include "core/formats/status.h"
+#include "core/formats/timed_lines.h"
 
 namespace bearings {
 namespace {
@@ -50,6 +51,7 @@ class RowReader {
     }
     if (HasAny({Field::kTime})) {
       ASSIGN_OR_RETURN(row.time_s, Number(Field::kTime));
+      if (!header_[Field::kTime]->scale) row.time_s = GuessSeconds(*row.time_s);
     }
     return row;
   }

@@ -42,13 +42,13 @@ struct FieldNames {
 };
 constexpr FieldNames kFields[] = {
     {Field::kImage, "image imagepath imagefile imagename filename filepath file path img"},
-    {Field::kX, "x posx posex positionx tx", kLengths},
-    {Field::kY, "y posy posey positiony ty", kLengths},
+    {Field::kX, "x posx posex positionx posepositionx tx", kLengths},
+    {Field::kY, "y posy posey positiony posepositiony ty", kLengths},
     {Field::kYaw, "yaw theta heading", kAngles},
-    {Field::kQx, "qx orientationx"},
-    {Field::kQy, "qy orientationy"},
-    {Field::kQz, "qz orientationz"},
-    {Field::kQw, "qw orientationw"},
+    {Field::kQx, "qx quatx quaternionx orientationx poseorientationx"},
+    {Field::kQy, "qy quaty quaterniony orientationy poseorientationy"},
+    {Field::kQz, "qz quatz quaternionz orientationz poseorientationz"},
+    {Field::kQw, "qw quatw quaternionw orientationw poseorientationw"},
     {Field::kOdomX, "odomx odometryx", kLengths},
     {Field::kOdomY, "odomy odometryy", kLengths},
     {Field::kOdomYaw, "odomyaw odomtheta odomheading odometryyaw", kAngles},
@@ -159,7 +159,7 @@ absl::StatusOr<ManifestHeader> FindManifestHeader(std::string_view text) {
       }).IgnoreError();
     }
   }
-  if (most == 0) return Invalid("1: there is no header with an image column, such as image,x,y,yaw");
+  if (most == 0) return Invalid("1: %s, such as image,x,y,yaw", kNoManifestHeader);
   RETURN_IF_ERROR(WithContext(AssignColumns(best, header), std::to_string(header.line)));
   return header;
 }

@@ -43,6 +43,8 @@ struct ManifestHeader {
   const std::optional<Column>& operator[](Field field) const { return columns[static_cast<int>(field)]; }
 };
 
+inline constexpr char kNoManifestHeader[] = "there is no header with an image column";
+
 /// The header is the line near the top that, split at commas, semicolons or tabs, names an image column
 /// and the most others. Errors start with "line:".
 absl::StatusOr<ManifestHeader> FindManifestHeader(std::string_view text);

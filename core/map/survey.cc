@@ -9,6 +9,7 @@
 #include "core/image/decode.h"
 #include "core/image/lens.h"
 #include "core/image/resize.h"
+#include "core/logs/thinning.h"
 #include "core/map/parallel.h"
 
 namespace bearings {
@@ -31,10 +32,6 @@ absl::StatusOr<DecodedImage> ReadImage(const ManifestRow& row, Size at_least) {
 
 absl::Status CheckPoses(const Manifest& manifest) {
   if (manifest.rows.empty()) return Invalid("%s: the survey has no images", manifest.path.string());
-  if (manifest.rows.size() > kMaxViews) {
-    return Invalid("%s: %d images, over the limit of %d. Split the site into several maps.",
-                   manifest.path.string(), manifest.rows.size(), kMaxViews);
-  }
   for (const ManifestRow& row : manifest.rows) {
     if (!row.pose) return Invalid("%s: a survey needs x and y for every image", Where(manifest, row));
     if (!(std::max(std::abs(row.pose->x), std::abs(row.pose->y)) <= kMaxCoordinate)) {
@@ -75,17 +72,28 @@ void AssignPlaces(const Manifest& manifest, Map::Contents& map) {
   }
 }
 
-absl::Status LoadImages(const Manifest& manifest, const TrainListener& listener, Survey& survey) {
-  const SurveyInfo& info = survey.contents.info.surveys.front();
+absl::Status CheckCount(const Manifest& manifest) {
+  if (manifest.rows.size() <= kMaxViews) return absl::OkStatus();
+  return Invalid("%s: %d images, over the limit of %d. Split the site into several maps.",
+                 manifest.path.string(), manifest.rows.size(), kMaxViews);
+}
+
+absl::StatusOr<GreyImage> LoadImage(const Manifest& manifest, int index, const SurveyInfo& info) {
+  const ManifestRow& row = manifest.rows[index];
   const Size size = WorkingSize(info);
+  const absl::StatusOr<DecodedImage> image = ReadImage(row, size);
+  RETURN_IF_ERROR(WithContext(
+      image.ok() ? WithContext(CheckShape(image->full_size, info.image_size), row.image) : image.status(),
+      Where(manifest, row)));
+  return Resize(image->grey, size);
+}
+
+absl::Status LoadEveryImage(const Manifest& manifest, const TrainListener& listener, Survey& survey) {
+  RETURN_IF_ERROR(CheckCount(manifest));
   const int count = static_cast<int>(manifest.rows.size());
   survey.images.resize(count);
-  survey.contents.thumbnails.resize(count);
   const auto load = [&](int i) -> absl::Status {
-    ASSIGN_OR_RETURN(const DecodedImage image, ReadImage(manifest.rows[i], size));
-    RETURN_IF_ERROR(WithContext(CheckShape(image.full_size, info.image_size), manifest.rows[i].image));
-    survey.images[i] = Resize(image.grey, size);
-    survey.contents.thumbnails[i] = EncodeJpeg(survey.images[i], kThumbnailQuality);
+    ASSIGN_OR_RETURN(survey.images[i], LoadImage(manifest, i, survey.contents.info.surveys.front()));
     return absl::OkStatus();
   };
   std::vector<absl::Status> results(count);
@@ -94,8 +102,39 @@ absl::Status LoadImages(const Manifest& manifest, const TrainListener& listener,
     if (i < failed) results[i] = load(i);
     if (!results[i].ok()) failed = i;
   });
-  for (int i = 0; i < count; ++i) RETURN_IF_ERROR(WithContext(results[i], Where(manifest, manifest.rows[i])));
+  for (const absl::Status& result : results) RETURN_IF_ERROR(result);
   return absl::OkStatus();
+}
+
+/// Returns the rows whose images it loaded.
+absl::StatusOr<Manifest> LoadThinned(const Manifest& log, const TrainOptions& options, Survey& survey) {
+  const auto load = [&](int row) { return LoadImage(log, row, survey.contents.info.surveys.front()); };
+  ASSIGN_OR_RETURN(ThinnedLog thinned, ThinLog(log, options, load));
+  survey.images = std::move(thinned.images);
+  Manifest kept{log.path, log.has_headings};
+  for (const int row : thinned.rows) kept.rows.push_back(log.rows[row]);
+  RETURN_IF_ERROR(CheckCount(kept));
+  return kept;
+}
+
+/// A view for each row, whose image has been loaded.
+void AddViews(const Manifest& manifest, Survey& survey) {
+  Map::Contents& map = survey.contents;
+  map.thumbnails.resize(manifest.rows.size());
+  ParallelFor(static_cast<int>(manifest.rows.size()),
+              [&](int i) { map.thumbnails[i] = EncodeJpeg(survey.images[i], kThumbnailQuality); });
+  uint64_t hash = 0;
+  for (size_t i = 0; i < manifest.rows.size(); ++i) {
+    Pose2 pose = *manifest.rows[i].pose;
+    pose.yaw = WrapAngle(pose.yaw);
+    const std::vector<uint8_t>& pixels = survey.images[i].pixels;
+    hash =
+        XXH3_64bits_withSeed(pixels.data(), pixels.size(), XXH3_64bits_withSeed(&pose, sizeof(pose), hash));
+    map.views.push_back({.id = hash, .pose = pose, .place = -1});
+    map.source_names.push_back(manifest.rows[i].image);
+  }
+  map.info.id = absl::StrFormat("%016x", hash);
+  AssignPlaces(manifest, map);
 }
 
 }  // namespace
@@ -126,20 +165,13 @@ absl::StatusOr<Survey> LoadSurvey(const Manifest& manifest, const TrainOptions& 
               .metric = !CountsFrames(manifest, camera),
               .surveys = {{manifest.path.filename().string(), camera, first->full_size}}};
   map.info.headings_known = manifest.has_headings && map.info.metric;
-  RETURN_IF_ERROR(LoadImages(manifest, options.listener, survey));
-
-  uint64_t hash = 0;
-  for (size_t i = 0; i < manifest.rows.size(); ++i) {
-    Pose2 pose = *manifest.rows[i].pose;
-    pose.yaw = WrapAngle(pose.yaw);
-    const std::vector<uint8_t>& pixels = survey.images[i].pixels;
-    hash =
-        XXH3_64bits_withSeed(pixels.data(), pixels.size(), XXH3_64bits_withSeed(&pose, sizeof(pose), hash));
-    map.views.push_back({.id = hash, .pose = pose, .place = -1});
-    map.source_names.push_back(manifest.rows[i].image);
+  if (options.thin && map.info.headings_known && IsLog(manifest, options)) {
+    ASSIGN_OR_RETURN(const Manifest kept, LoadThinned(manifest, options, survey));
+    AddViews(kept, survey);
+  } else {
+    RETURN_IF_ERROR(LoadEveryImage(manifest, options.listener, survey));
+    AddViews(manifest, survey);
   }
-  map.info.id = absl::StrFormat("%016x", hash);
-  AssignPlaces(manifest, map);
   return survey;
 }
 

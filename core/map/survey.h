@@ -17,7 +17,8 @@ struct Survey {
 };
 
 /// Decodes and shrinks the images, groups the views into places, and derives the ids from the contents.
-/// An error names the manifest's first row that has one.
+/// A log is thinned, so there may be fewer views than rows. An error names the manifest's first row that has
+/// one.
 absl::StatusOr<Survey> LoadSurvey(const Manifest& manifest, const TrainOptions& options);
 
 /// The size at which a survey's images are trained on and kept.

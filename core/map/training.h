@@ -32,6 +32,7 @@ struct TrainOptions {
   Camera camera;
   double tolerance = 0.5;
   uint64_t seed = 0;
+  bool thin = true;  ///< Whether a log is thinned. Other surveys never are.
   /// Keeps this model's map id, after checking that the survey agrees with it.
   std::shared_ptr<const Model> same_frame_as;
   TrainListener listener;

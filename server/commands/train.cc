@@ -24,9 +24,9 @@ absl::Status PrepareToWrite(const std::filesystem::path& out) {
 
 absl::Status RunTrain(const TrainCommand& command) {
   const Time start = Clock::now();
-  ASSIGN_OR_RETURN(const Manifest survey, ReadManifest(command.survey));
+  ASSIGN_OR_RETURN(const PosedImages survey, ReadSurvey(command.survey, command.camera));
   TrainOptions options = command.options;
-  ASSIGN_OR_RETURN(options.camera, ResolveCamera(command.camera, command.survey));
+  options.camera = survey.camera;
   if (!command.same_frame_as.empty()) {
     ASSIGN_OR_RETURN(options.same_frame_as, Model::Load(command.same_frame_as));
   }
@@ -37,7 +37,8 @@ absl::Status RunTrain(const TrainCommand& command) {
     progress.ShowBar(stage, done, total);
   };
   options.listener.note = [&](const std::string& note) { progress.Print(note); };
-  ASSIGN_OR_RETURN(Sections sections, Train(survey, options));
+  for (const std::string& note : survey.notes) progress.Print(note);
+  ASSIGN_OR_RETURN(Sections sections, Train(survey.manifest, options));
   ASSIGN_OR_RETURN(const std::shared_ptr<const Model> model, Model::Open(std::move(sections)));
   RETURN_IF_ERROR(model->sections().Write(command.out));
   progress.Clear();

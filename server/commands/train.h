@@ -4,13 +4,14 @@
 
 #include <filesystem>
 
-#include "core/formats/camera_choice.h"
+#include "core/logs/survey_source.h"
 #include "core/map/training.h"
 
 namespace bearings::server {
 
 struct TrainCommand {
-  std::filesystem::path survey, out, same_frame_as;
+  SurveySource survey;
+  std::filesystem::path out, same_frame_as;
   CameraChoice camera;
   TrainOptions options;  ///< Without its camera, model and listener, which come from the fields above.
 };

@@ -17,11 +17,26 @@ const std::string kDistortion =
 const CalibratedLens kLens{
     .size = {640, 480}, .fx = 500, .fy = 501, .cx = 320.5, .cy = 239, .coefficients = {-0.2, 0.1}};
 
-absl::StatusOr<CalibratedLens> Read(const std::string& text) {
+absl::StatusOr<CameraFile> Read(const std::string& text) {
   return ReadCameraFile(ScratchFolder().Write("front.yaml", text));
 }
 
-TEST(CameraFile, ReadsRosCameraInfo) { EXPECT_EQ(Read(kSize + kMatrix + kDistortion).value(), kLens); }
+TEST(CameraFile, ReadsRosCameraInfo) {
+  EXPECT_EQ(Read(kSize + kMatrix + kDistortion).value().camera, Camera{kLens});
+}
+
+TEST(CameraFile, ReadsAEurocSensorFile) {
+  const CameraFile file =
+      Read(
+          "%YAML:1.0\nsensor_type: camera\nT_BS:\n  cols: 4\n  rows: 4\n  data: [0, -1, 0, 0.25, 1, 0, 0, "
+          "0,\n"
+          "         0, 0, 1, 0, 0, 0, 0, 1]\nresolution: [640, 480]\ncamera_model: pinhole\n"
+          "intrinsics: [500, 501, 320.5, 239] #fu, fv, cu, cv\ndistortion_model: radial-tangential\n"
+          "distortion_coefficients: [-0.2, 0.1, 0, 0]\n")
+          .value();
+  EXPECT_EQ(file.camera, Camera{kLens});
+  EXPECT_EQ(file.body_from_optical.value()[3], 0.25);
+}
 
 TEST(CameraFile, ReadsBackWhatItWrites) {
   const ScratchFolder folder;
@@ -29,7 +44,7 @@ TEST(CameraFile, ReadsBackWhatItWrites) {
   lens.distortion = CalibratedLens::Distortion::kRationalPolynomial;
   lens.coefficients = {1. / 3, 2, 3, 4, 5, 6, 7, 8};
   ASSERT_TRUE(WriteCameraFile(folder.path() / "c.yaml", lens).ok());
-  EXPECT_EQ(ReadCameraFile(folder.path() / "c.yaml").value(), lens);
+  EXPECT_EQ(ReadCameraFile(folder.path() / "c.yaml").value().camera, Camera{lens});
 }
 
 TEST(CameraFile, NamesTheFileAndTheField) {
@@ -55,6 +70,21 @@ TEST(CameraChoice, TheFileBesideTheManifestIsUsedUnlessAFlagNamesALens) {
   EXPECT_EQ(ResolveCamera({.panorama = true}, manifest).value(), Camera{PanoramaLens{}});
   EXPECT_EQ(ResolveCamera({.ring = "100,90,20,80,-45,30,180,mirrored"}, manifest).value(),
             (Camera{RingLens{{}, 100, 90, 20, 80, Radians(-45), Radians(30), kPi, true}}));
+}
+
+TEST(CameraChoice, TheFileBesideTheManifestGivesTheMountUnlessAFlagDoes) {
+  const ScratchFolder folder;
+  const std::filesystem::path manifest = folder.path() / "survey.csv";
+  const std::string mount_line = "mount: [0.2, 0, 0.6, 0, -0.1, 3]\n";
+  const Mount mount{0.2, 0, 0.6, 0, -0.1, 3};
+  folder.Write("camera.yaml", kSize + kMatrix + kDistortion + mount_line);
+  EXPECT_EQ(ResolveCamera({}, manifest).value(), (Camera{kLens, mount}));
+  EXPECT_EQ(ResolveCamera({.mount = "0,0,1,0,0,0"}, manifest).value(), (Camera{kLens, Mount{.z = 1}}));
+  folder.Write("camera.yaml", mount_line);
+  EXPECT_EQ(ResolveCamera({}, manifest).value(), (Camera{UnknownLens{}, mount}));
+  EXPECT_EQ(ResolveCamera({.hfov_deg = 90}, manifest).value(), (Camera{FieldOfViewLens{kPi / 2}, mount}));
+  folder.Write("camera.yaml", "mount: [0.2, 0, 0.6]\n");
+  EXPECT_THAT(ResolveCamera({.hfov_deg = 90}, manifest), IsRefusedWith("mount must be [x, y, z, roll"));
 }
 
 TEST(CameraChoice, RefusesWhatNoCameraHas) {
