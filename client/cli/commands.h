@@ -12,7 +12,7 @@ namespace bearings::cli {
 
 struct ReplayOptions {
   Target target;
-  std::filesystem::path frames, out;
+  std::filesystem::path frames, out, tum;
   std::string mode = "track";
 
   bool IsRecording() const { return frames.extension() == ".recording"; }

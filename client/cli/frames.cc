@@ -4,6 +4,7 @@
 #include "bearings/v1/models.pb.h"
 #include "bearings/v1/robot.pb.h"
 #include "core/formats/files.h"
+#include "core/formats/image_list.h"
 #include "core/formats/status.h"
 #include "core/image/decode.h"
 #include "proto/convert.h"
@@ -11,10 +12,11 @@
 namespace bearings::cli {
 
 absl::StatusOr<Manifest> ReadFrames(const std::filesystem::path& path) {
-  ASSIGN_OR_RETURN(Manifest manifest, ReadManifest(path));
+  ASSIGN_OR_RETURN(Manifest manifest, ReadImageList(path));
   for (const ManifestRow& row : manifest.rows) {
     if (std::error_code error; std::filesystem::is_regular_file(row.path, error)) continue;
-    return WithContext(ReadImageFile(row.path).status(), absl::StrFormat("%s:%d", path.string(), row.line));
+    return WithContext(ReadImageFile(row.path).status(),
+                       absl::StrFormat("%s:%d", manifest.path.string(), row.line));
   }
   return manifest;
 }

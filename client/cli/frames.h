@@ -12,7 +12,7 @@
 // From a manifest's rows to frames, and from answers back to its true poses.
 namespace bearings::cli {
 
-/// A manifest whose images are all there.
+/// A list of frames whose images are all there.
 absl::StatusOr<Manifest> ReadFrames(const std::filesystem::path& path);
 
 /// The file's bytes as they are, broken or not.

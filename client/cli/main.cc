@@ -40,8 +40,10 @@ CLI::Option* AddTarget(CLI::App& app, Target& target, bool several_servers = fal
 void AddReplay(CommandLine& line, ReplayOptions& replay) {
   CLI::App& app = line.Add(line.app(), "replay", "Send a log's frames, and write down the answers",
                            [&] { return RunReplay(replay); });
-  app.add_option("frames", replay.frames, "A manifest, or a server's .recording file")->required();
+  app.add_option("frames", replay.frames, "A manifest, a TUM or EuRoC folder, or a server's .recording file")
+      ->required();
   app.add_option("--out", replay.out, "The CSV file for the answers");
+  app.add_option("--tum", replay.tum, "A file for the claimed poses as a TUM trajectory, which evo reads");
   app.add_option("--mode", replay.mode,
                  "single: each frame from no knowledge\ntrack: one session\n"
                  "active: a session for each episode, which turns as it is advised")

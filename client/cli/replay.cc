@@ -27,7 +27,7 @@ class Replay {
       ASSIGN_OR_RETURN(*request.mutable_image()->mutable_data(), ReadImageFile(row.path));
       v1::LocateResponse response;
       RETURN_IF_ERROR(link_.Locate(request, &response));
-      results.Add(row.image, response.answer(), frames_.rows.size());
+      results.Add(row.image, row.time_s, response.answer(), frames_.rows.size());
       Score(row, response.answer());
     }
     return absl::OkStatus();
@@ -76,7 +76,7 @@ class Replay {
     ASSIGN_OR_RETURN(*request.mutable_frame()->mutable_image()->mutable_data(), ReadImageFile(row.path));
     v1::LocalizeResponse response;
     RETURN_IF_ERROR(stream.Exchange(request, &response));
-    results.Add(row.image, response.answer(), frames_.rows.size());
+    results.Add(row.image, row.time_s, response.answer(), frames_.rows.size());
     return response.answer();
   }
 
@@ -89,10 +89,28 @@ class Replay {
   const Manifest& frames_;
 };
 
+absl::Status CheckOutputs(const ReplayOptions& options, const std::filesystem::path& input) {
+  for (const std::filesystem::path& out : {options.out, options.tum}) {
+    if (std::error_code error; std::filesystem::equivalent(input, out, error)) {
+      return Invalid("the results would overwrite the input, %s", input.string());
+    }
+  }
+  if (!options.tum.empty() && options.tum == options.out) return Invalid("--out and --tum are the same file");
+  if (!options.tum.empty() && options.mode == "active") {
+    return Invalid("--tum needs frames in the order of their times, which --mode active does not keep");
+  }
+  return absl::OkStatus();
+}
+
 absl::Status ReplayManifest(const ReplayOptions& options, const client::Link& link) {
   ASSIGN_OR_RETURN(const Manifest frames, ReadFrames(options.frames));
+  RETURN_IF_ERROR(CheckOutputs(options, frames.path));
+  const auto untimed = std::ranges::find(frames.rows, std::optional<double>(), &ManifestRow::time_s);
+  if (!options.tum.empty() && untimed != frames.rows.end()) {
+    return Invalid("%s:%d: --tum needs a time, t, for every frame", frames.path.string(), untimed->line);
+  }
   v1::OpenSession open;
-  RETURN_IF_ERROR(WriteOpenSession(options.target, options.frames, &open));
+  RETURN_IF_ERROR(WriteOpenSession(options.target, frames.path, &open));
   v1::ModelInfo model;
   RETURN_IF_ERROR(Describe(link, open, &model));
   open.mutable_model()->set_map_id(model.map_id());
@@ -100,7 +118,7 @@ absl::Status ReplayManifest(const ReplayOptions& options, const client::Link& li
   Replay replay(link, open, frames);
   const bool active = options.mode == "active";
   RETURN_IF_ERROR(active ? replay.Active() : options.mode == "single" ? replay.Single() : replay.Track());
-  RETURN_IF_ERROR(replay.results.Write(options.out));
+  RETURN_IF_ERROR(replay.results.Write(options.out, options.tum));
   absl::PrintF("%d frames, %d localized\n", replay.results.count(), replay.results.localized());
   if (!replay.outcomes.empty()) {
     absl::PrintF("%s%s\n", active ? absl::StrFormat("%d episodes: ", replay.outcomes.size()) : "",
@@ -120,6 +138,7 @@ bool SameAnswer(v1::Answer a, v1::Answer b) {
 }
 
 absl::Status ReplayRecording(const ReplayOptions& options, const client::Link& link) {
+  RETURN_IF_ERROR(CheckOutputs(options, options.frames));
   ASSIGN_OR_RETURN(const std::string bytes, ReadFile(options.frames, kMaxRecordingBytes));
   v1::Recording recording;
   if (!recording.ParseFromString(bytes) || recording.format_version() != kRecordingFormatVersion) {
@@ -141,11 +160,14 @@ absl::Status ReplayRecording(const ReplayOptions& options, const client::Link& l
     v1::LocalizeResponse response;
     RETURN_IF_ERROR(stream.Exchange(exchange.request(), &response));
     if (!response.has_answer()) continue;
-    results.Add(std::to_string(response.answer().sequence()), response.answer(), recording.exchanges_size());
-    same += SameAnswer(response.answer(), exchange.response().answer());
+    const v1::Answer& answer = response.answer();
+    const auto time_s =
+        answer.has_capture_time_ns() ? std::optional(answer.capture_time_ns() / 1e9) : std::nullopt;
+    results.Add(std::to_string(answer.sequence()), time_s, answer, recording.exchanges_size());
+    same += SameAnswer(answer, exchange.response().answer());
   }
   RETURN_IF_ERROR(stream.End());
-  RETURN_IF_ERROR(results.Write(options.out));
+  RETURN_IF_ERROR(results.Write(options.out, options.tum));
   absl::PrintF("%d frames, %d localized, %d answered exactly as recorded\n", results.count(),
                results.localized(), same);
   return absl::OkStatus();
@@ -154,9 +176,6 @@ absl::Status ReplayRecording(const ReplayOptions& options, const client::Link& l
 }  // namespace
 
 absl::Status RunReplay(const ReplayOptions& options) {
-  if (std::error_code error; std::filesystem::equivalent(options.frames, options.out, error)) {
-    return Invalid("--out would overwrite the input, %s", options.frames.string());
-  }
   ASSIGN_OR_RETURN(const client::Link link, options.target.servers.Connect());
   return options.IsRecording() ? ReplayRecording(options, link) : ReplayManifest(options, link);
 }

@@ -18,7 +18,8 @@ bool IsUnreadable(const v1::Answer& answer) {
   return kind == v1::FAULT_KIND_UNDECODABLE || kind == v1::FAULT_KIND_WRONG_SHAPE;
 }
 
-void Results::Add(const std::string& image, const v1::Answer& answer, int total) {
+void Results::Add(const std::string& image, std::optional<double> time_s, const v1::Answer& answer,
+                  int total) {
   const Answer plain = FromProto(answer);
   const Pose2 pose = plain.estimate.value_or(Estimate{}).map_from_robot;
   const bool turning = plain.advice.action == Advice::Action::kRotate;
@@ -28,6 +29,10 @@ void Results::Add(const std::string& image, const v1::Answer& answer, int total)
                         answer.has_fault() ? Name(plain.fault) : "",
                         turning ? absl::StrFormat("%.4f", plain.advice.turn_rad) : "",
                         plain.posterior.places.empty() ? "" : CsvCell(answer.posterior().places(0).name()));
+  if (time_s && plain.state == State::kLocalized && plain.fault != FrameFault::kOutOfOrder) {
+    absl::StrAppendFormat(&trajectory_, "%.6f %.5f %.5f 0 0 0 %.7f %.7f\n", *time_s, pose.x, pose.y,
+                          std::sin(pose.yaw / 2), std::cos(pose.yaw / 2));
+  }
   ++count_;
   localized_ += plain.state == State::kLocalized;
   if (IsUnreadable(answer) && ++unreadable_ <= kFaultsToPrint)
@@ -35,11 +40,12 @@ void Results::Add(const std::string& image, const v1::Answer& answer, int total)
   progress_.ShowBar("replaying", count_, total);
 }
 
-absl::Status Results::Write(const std::filesystem::path& path) {
+absl::Status Results::Write(const std::filesystem::path& csv, const std::filesystem::path& tum) {
   progress_.Clear();
   if (unreadable_ > kFaultsToPrint)
     progress_.Print(absl::StrFormat("%d frames were unreadable", unreadable_));
-  if (!path.empty()) RETURN_IF_ERROR(WriteFileAtomically(path, text_));
+  if (!csv.empty()) RETURN_IF_ERROR(WriteFileAtomically(csv, text_));
+  if (!tum.empty()) RETURN_IF_ERROR(WriteFileAtomically(tum, trajectory_));
   return count_ > 0 && unreadable_ == count_ ? Invalid("the server could not read any of the frames")
                                              : absl::OkStatus();
 }

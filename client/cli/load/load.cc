@@ -75,7 +75,7 @@ absl::Status RunLoad(const LoadOptions& options) {
   }
   ASSIGN_OR_RETURN(const Course course, Course::Load(frames, options.hz));
   v1::OpenSession open;
-  RETURN_IF_ERROR(WriteOpenSession(options.target, options.frames, &open));
+  RETURN_IF_ERROR(WriteOpenSession(options.target, frames.path, &open));
   v1::ModelInfo model;
   {
     ASSIGN_OR_RETURN(const client::Link link, options.target.servers.Connect());
