@@ -5,7 +5,7 @@ target_compile_features(bearings_client PUBLIC cxx_std_20)
 # robot.h and all that it includes. These are installed.
 target_sources(bearings_client PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR} FILES
   robot.h reply.h ../proto/model_notice.h
-  ../core/belief/answer.h ../core/belief/frame.h ../core/belief/localizer.h ../core/belief/options.h
+  ../core/belief/answer.h ../core/belief/frame.h ../core/belief/options.h
   ../core/formats/camera.h ../core/formats/pose.h ../core/image/decode.h ../core/image/grey_image.h)
 target_link_libraries(bearings_client
   PUBLIC absl::statusor

@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "core/belief/localizer.h"
+#include "core/belief/answer.h"
+#include "core/belief/frame.h"
+#include "core/belief/options.h"
 #include "proto/model_notice.h"
 
 namespace bearings::client {
