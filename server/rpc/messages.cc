@@ -41,12 +41,13 @@ absl::StatusOr<RobotSetup> ReadRobotSetup(const v1::RobotSetup& setup) {
 }
 
 absl::StatusOr<SessionRequest> ReadOpenSession(const v1::OpenSession& open, std::string identity) {
+  ASSIGN_OR_RETURN(RobotSetup setup, ReadRobotSetup(open.setup()));
   SessionRequest request{.identity = std::move(identity),
                          .robot_id = open.robot_id(),
                          .resume_token = open.resume_token(),
                          .model = ReadModelChoice(open.model()),
+                         .setup = std::move(setup),
                          .recorded_belief = open.recorded_belief()};
-  ASSIGN_OR_RETURN(request.setup, ReadRobotSetup(open.setup()));
   if (open.has_prior()) request.prior = FromProto(open.prior());
   return request;
 }

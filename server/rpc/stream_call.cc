@@ -14,8 +14,6 @@ namespace {
 constexpr auto kTimeToOpen = std::chrono::seconds(10);
 /// For a robot that does not read, whose stream cannot be ended politely.
 constexpr auto kTimeToEnd = std::chrono::seconds(1);
-/// Holds a usual answer, so that building one allocates next to nothing.
-constexpr size_t kArenaBytes = 4096;
 constexpr int kOdometryOnly = -1, kUnknownCamera = -2;
 
 /// One Localize stream. gRPC allows one read and one write in flight, and one Finish with no write
@@ -27,12 +25,20 @@ class StreamCall final : public Call {
   }
 
   void Run() override {
+    if (outcome_) return;
+    if (const absl::Status trouble = Trouble(); trouble.ok()) {
+      Respond();
+    } else {
+      End(trouble);
+    }
+  }
+
+  void Send() override {
     scheduled_ = false;
-    if (!outcome_) {
-      if (const absl::Status trouble = Trouble(); trouble.ok()) {
-        Respond();
-      } else {
-        End(trouble);
+    if (const v1::LocalizeResponse* response = std::exchange(response_, nullptr)) {
+      Write(*response);
+      if (response->has_answer()) {
+        worker_.backend.metrics.Observe(Stage::kReply, ToSeconds(Clock::now() - responded_at_));
       }
     }
     Advance();
@@ -126,27 +132,22 @@ class StreamCall final : public Call {
       source = camera >= 0 && camera < cameras_ ? camera : kUnknownCamera;
       if (!request_.frame().has_image()) source = kOdometryOnly;
     }
-    if (inbox_.Push({std::move(request_), Clock::now(), *std::move(share)}, source)) {
+    const Time now = Clock::now();
+    worker_.pacer.NoteFrame(now - std::exchange(last_arrival_, now));
+    if (inbox_.Push({std::move(request_), now, *std::move(share)}, source)) {
       ++dropped_;
       worker_.backend.metrics.CountDroppedFrame();
     }
   }
 
   void Respond() {
-    Metrics& metrics = worker_.backend.metrics;
     const Waiting waiting = inbox_.Pop();
     const Time start = Clock::now();
-    alignas(8) char block[kArenaBytes];
-    google::protobuf::Arena arena(block, sizeof block);
-    auto* response = google::protobuf::Arena::CreateMessage<v1::LocalizeResponse>(&arena);
+    response_ = google::protobuf::Arena::CreateMessage<v1::LocalizeResponse>(worker_.arena());
     const bool is_frame = waiting.request.has_frame();
-    conversation_->Handle(waiting.request, is_frame ? std::exchange(dropped_, 0) : 0, start, response);
-    const Time handled = Clock::now();
-    Write(*response);
-    if (is_frame) {
-      metrics.Observe(Stage::kWait, ToSeconds(start - waiting.arrival));
-      metrics.Observe(Stage::kReply, ToSeconds(Clock::now() - handled));
-    }
+    conversation_->Handle(waiting.request, is_frame ? std::exchange(dropped_, 0) : 0, start, response_);
+    responded_at_ = Clock::now();
+    if (is_frame) worker_.backend.metrics.Observe(Stage::kWait, ToSeconds(start - waiting.arrival));
     if (conversation_->ended()) End(absl::OkStatus());
   }
 
@@ -226,6 +227,8 @@ class StreamCall final : public Call {
   std::unique_ptr<Opened> opened_;
   std::unique_ptr<Conversation> conversation_;
   Inbox<Waiting> inbox_;
+  v1::LocalizeResponse* response_ = nullptr;  ///< From Run to Send, in the worker's arena.
+  Time last_arrival_, responded_at_;
   RateLimit rate_;
   int dropped_ = 0, cameras_ = 0;
   bool answer_every_frame_ = false;

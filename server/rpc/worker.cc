@@ -1,5 +1,6 @@
 #include "server/rpc/worker.h"
 
+#include <google/protobuf/arena.h>
 #include <grpcpp/completion_queue.h>
 
 namespace bearings::server {
@@ -12,18 +13,28 @@ constexpr auto kSlice = std::chrono::milliseconds(4);
 constexpr int kEventsPerRound = 256;
 /// Calls of each kind that can be accepted at once, when a fleet connects together.
 constexpr int kAcceptors = 4;
+/// Enough to read what has come since the last round. gRPC rounds it up to its next millisecond.
+constexpr auto kListening = std::chrono::microseconds(400);
+/// Holds a slice's answers, so that building them allocates next to nothing.
+constexpr size_t kArenaBytes = 64 << 10;
 
 gpr_timespec Deadline(Time until) {
   const Time now = Clock::now();
   if (until <= now) return gpr_inf_past(GPR_CLOCK_MONOTONIC);
-  return gpr_time_from_nanos(std::chrono::nanoseconds(until - now).count(), GPR_TIMESPAN);
+  return gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC),
+                      gpr_time_from_nanos(std::chrono::nanoseconds(until - now).count(), GPR_TIMESPAN));
 }
 
 }  // namespace
 
 Worker::Worker(Backend& backend, RobotService& service, std::unique_ptr<grpc::ServerCompletionQueue> queue,
                TaskQueue& openers)
-    : backend(backend), service(service), openers(openers), queue_(std::move(queue)) {}
+    : backend(backend),
+      service(service),
+      openers(openers),
+      queue_(std::move(queue)),
+      arena_block_(kArenaBytes),
+      arena_(std::make_unique<google::protobuf::Arena>(arena_block_.data(), arena_block_.size())) {}
 
 Worker::~Worker() {
   if (thread_.joinable()) thread_.join();
@@ -51,15 +62,36 @@ void Worker::Retire(Call* call) { retired_.push_back(call); }
 void Worker::Run() {
   Time next_check = Clock::now();
   while (!calls_.empty()) {  // Those that wait to be accepted count, until the server shuts down.
-    TakeEvents(next_check);
+    if (pacer.gathering() && scheduler.NextDue() > Clock::now()) {
+      GatherEvents();
+    } else {
+      TakeEvents(next_check);
+    }
     RunJobs();
     for (Call* call : std::exchange(retired_, {})) calls_.erase(call);
     const Time now = Clock::now();
     if (now >= next_check) {
       next_check = now + kCheckInterval;
+      pacer.Review(now);
       for (const auto& [key, call] : calls_) call->Check(now);
     }
   }
+}
+
+bool Worker::TakeEvent(gpr_timespec deadline) {
+  void* tag = nullptr;
+  bool ok = false;
+  if (queue_->AsyncNext(&tag, &ok, deadline) != grpc::CompletionQueue::GOT_EVENT) return false;
+  (*static_cast<Completion*>(tag))(ok);
+  return true;
+}
+
+void Worker::GatherEvents() {
+  std::this_thread::sleep_until(pacer.NextRound(Clock::now()));
+  // A poll that may not wait reads one socket, and finds no event if that held only a ping or a window
+  // update. Only a poll that waits is sure to leave no frame behind for the length of the next sleep.
+  const gpr_timespec deadline = Deadline(Clock::now() + kListening);
+  for (int events = 0; events < kEventsPerRound && TakeEvent(deadline);) ++events;
 }
 
 void Worker::TakeEvents(Time until) {
@@ -67,10 +99,7 @@ void Worker::TakeEvents(Time until) {
   for (int events = 0, misses = 0; events < kEventsPerRound && misses < 2;) {
     // Once there is work, it takes only what has already arrived.
     const Time deadline = retired_.empty() ? std::min(until, scheduler.NextDue()) : Time::min();
-    void* tag = nullptr;
-    bool ok = false;
-    if (queue_->AsyncNext(&tag, &ok, Deadline(deadline)) == grpc::CompletionQueue::GOT_EVENT) {
-      (*static_cast<Completion*>(tag))(ok);
+    if (TakeEvent(Deadline(deadline))) {
       ++events;
       misses = 0;
     } else {
@@ -85,9 +114,13 @@ void Worker::RunJobs() {
     const std::optional<Scheduler::Turn> turn = scheduler.Next(now);
     if (!turn) break;
     turn->job->Run();
+    ran_.push_back(static_cast<Call*>(turn->job));
     const Time before = std::exchange(now, Clock::now());
     scheduler.Charge(turn->lane, now - before);
   }
+  for (Call* call : ran_) call->Send();
+  ran_.clear();
+  arena_->Reset();
 }
 
 }  // namespace bearings::server

@@ -4,10 +4,18 @@
 #include <memory>
 #include <thread>
 #include <unordered_map>
+#include <vector>
 
 #include "server/backend.h"
 #include "server/background.h"
+#include "server/sessions/pacer.h"
 #include "server/sessions/scheduler.h"
+
+struct gpr_timespec;
+
+namespace google::protobuf {
+class Arena;
+}
 
 namespace grpc {
 class ServerCompletionQueue;
@@ -24,6 +32,9 @@ using Completion = std::function<void(bool ok)>;
 class Call : public Scheduler::Job {
  public:
   virtual ~Call() = default;
+  /// Once after each Run, when the calls that had their turns with it have run too. Answers that leave
+  /// together cost the kernel, and a proxy on the same machine, far fewer wake-ups.
+  virtual void Send() {}
   /// A few times a second. It is how a call learns of what other threads have done, with no hand-off.
   virtual void Check(Time /*now*/) {}
 };
@@ -44,20 +55,27 @@ class Worker {
   RobotService& service;
   TaskQueue& openers;
   Scheduler scheduler;
+  Pacer pacer;
   int waiting_single_images = 0;
   grpc::ServerCompletionQueue* queue() { return queue_.get(); }
+  /// For messages that live from a call's Run to its Send.
+  google::protobuf::Arena* arena() { return arena_.get(); }
   void Adopt(std::unique_ptr<Call> call);
   /// Destroys a call that has no operation outstanding and is not in the scheduler.
   void Retire(Call* call);
 
  private:
   void Run();
+  bool TakeEvent(gpr_timespec deadline);
   void TakeEvents(Time until);
+  void GatherEvents();
   void RunJobs();
 
   const std::unique_ptr<grpc::ServerCompletionQueue> queue_;
   std::unordered_map<Call*, std::unique_ptr<Call>> calls_;
-  std::vector<Call*> retired_;
+  std::vector<Call*> ran_, retired_;
+  std::vector<char> arena_block_;
+  const std::unique_ptr<google::protobuf::Arena> arena_;
   std::thread thread_;
 };
 

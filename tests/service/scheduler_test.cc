@@ -4,6 +4,7 @@
 
 #include "server/byte_budget.h"
 #include "server/sessions/inbox.h"
+#include "server/sessions/pacer.h"
 #include "server/sessions/recorder.h"
 
 namespace bearings::server {
@@ -44,6 +45,29 @@ TEST(Scheduler, AJobAddedForLaterWaitsUntilThen) {
   EXPECT_FALSE(scheduler.Next(due - milliseconds(1)));
   EXPECT_EQ(scheduler.Next(due).value().job, &job);
   EXPECT_EQ(scheduler.NextDue(), Time::max());
+}
+
+TEST(Pacer, GathersAFleetsFramesButNeitherAFewRobotsNorAReplays) {
+  Pacer pacer;
+  Time now;
+  const auto gathers = [&](int frames, Clock::duration since_last) {
+    for (int i = 0; i < frames; ++i) pacer.NoteFrame(since_last);
+    pacer.Review(now += seconds(1));
+    return pacer.gathering();
+  };
+  EXPECT_TRUE(gathers(2000, milliseconds(100)));
+  EXPECT_FALSE(gathers(200, milliseconds(100)));
+  EXPECT_FALSE(gathers(5000, microseconds(200)));
+}
+
+TEST(Pacer, ThreadsShareABeatAndOneThatIsBehindDoesNotWait) {
+  const Time beat = Time() + 1000 * Pacer::kPeriod;
+  for (const auto start : {microseconds(1), microseconds(2000)}) {
+    Pacer pacer;
+    EXPECT_EQ(pacer.NextRound(beat + start), beat + start);
+    EXPECT_EQ(pacer.NextRound(beat + start + microseconds(500)), beat + Pacer::kPeriod);
+    EXPECT_EQ(pacer.NextRound(beat + seconds(1)), beat + seconds(1));
+  }
 }
 
 TEST(RateLimit, AllowsASecondsWorthAtOnceAndThenItsRate) {
