@@ -38,23 +38,32 @@ void SyncFolder(const std::filesystem::path& folder) {
 }  // namespace
 
 absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path, size_t max_bytes) {
+  std::string bytes;
+  RETURN_IF_ERROR(
+      ReadFileInto(path, max_bytes, [&](size_t size) { return bytes.assign(size, '\0').data(); }));
+  return bytes;
+}
+
+absl::Status ReadFileInto(const std::filesystem::path& path, size_t max_bytes,
+                          absl::FunctionRef<char*(size_t)> room_for) {
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);  // A pipe must not hang us.
   if (file < 0) return SystemError("read", path);
   const absl::Cleanup closer = [file] { close(file); };
   struct stat info = {};
   if (fstat(file, &info) != 0) return SystemError("read", path);
   if (!S_ISREG(info.st_mode)) return Invalid("cannot read %s: it is not a regular file", path.string());
-  if (static_cast<size_t>(info.st_size) > max_bytes) {
-    return Invalid("%s has %d bytes, over the limit of %d", path.string(), info.st_size, max_bytes);
+  const size_t size = info.st_size;
+  if (size > max_bytes) {
+    return Invalid("%s has %d bytes, over the limit of %d", path.string(), size, max_bytes);
   }
-  std::string bytes(info.st_size, '\0');
-  for (size_t filled = 0; filled < bytes.size();) {
-    const ssize_t count = read(file, bytes.data() + filled, bytes.size() - filled);
+  char* const bytes = room_for(size);
+  for (size_t filled = 0; filled < size;) {
+    const ssize_t count = read(file, bytes + filled, size - filled);
     if (count < 0 && errno != EINTR) return SystemError("read", path);
     if (count == 0) return absl::DataLossError(path.string() + " shrank while it was being read");
     if (count > 0) filled += count;
   }
-  return bytes;
+  return absl::OkStatus();
 }
 
 absl::Status WriteFileAtomically(const std::filesystem::path& path, std::span<const std::string_view> parts) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
 #include <absl/status/statusor.h>
 
 #include <cstddef>
@@ -12,6 +13,10 @@ namespace bearings {
 
 /// A whole file. One larger than `max_bytes` is refused before it is read. Errors name the path.
 absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path, size_t max_bytes);
+
+/// The same, into the memory that `room_for` gives once it is told the size.
+absl::Status ReadFileInto(const std::filesystem::path& path, size_t max_bytes,
+                          absl::FunctionRef<char*(size_t)> room_for);
 
 /// Writes the parts, in order, so that a reader or a crash finds the old file or the whole new one.
 absl::Status WriteFileAtomically(const std::filesystem::path& path, std::span<const std::string_view> parts);

@@ -1,11 +1,13 @@
 #include "core/map/sections.h"
 
+#include <sys/mman.h>
 #include <xxhash.h>
 
 #include <array>
 #include <bit>
 #include <cassert>
 #include <cstring>
+#include <new>
 
 #include "core/formats/files.h"
 
@@ -40,6 +42,15 @@ T ReadAt(std::string_view bytes, size_t offset) {
 
 std::string Hex(uint64_t checksum) { return absl::StrFormat("%016x", checksum); }
 
+/// Memory that is not cleared first, in huge pages where the kernel has them. Small pages cost a fault each
+/// while a model is read, and misses in the TLB while it is used.
+std::shared_ptr<char> RoomForModel(size_t size) {
+  static constexpr std::align_val_t kHugePage{2 << 20};
+  auto* const memory = static_cast<char*>(operator new(size, kHugePage));
+  madvise(memory, size, MADV_HUGEPAGE);
+  return {memory, [](char* bytes) { operator delete(bytes, kHugePage); }};
+}
+
 absl::Status CheckHeader(std::string_view bytes) {
   if (!bytes.starts_with(std::string_view(kMagic.data(), kMagic.size()))) {
     return Invalid("not a Bearings file");
@@ -65,9 +76,13 @@ absl::Status CheckHeader(std::string_view bytes) {
 }  // namespace
 
 absl::StatusOr<Sections> Sections::Parse(std::string bytes) {
-  RETURN_IF_ERROR(CheckHeader(bytes));
   const auto owner = std::make_shared<const std::string>(std::move(bytes));
-  const std::string_view all = *owner;
+  return ParseWhole({*owner, owner});
+}
+
+absl::StatusOr<Sections> Sections::ParseWhole(const Section& whole) {
+  const auto& [all, owner] = whole;
+  RETURN_IF_ERROR(CheckHeader(all));
   const auto header = ReadAt<Header>(all, 0);
   Sections sections;
   for (size_t i = 0; i < header.section_count; ++i) {
@@ -82,9 +97,14 @@ absl::StatusOr<Sections> Sections::Parse(std::string bytes) {
   return sections;
 }
 
-absl::StatusOr<Sections> Sections::Read(const std::filesystem::path& path) {
-  ASSIGN_OR_RETURN(std::string bytes, ReadFile(path, kMaxModelBytes));
-  absl::StatusOr<Sections> sections = Parse(std::move(bytes));
+absl::StatusOr<Sections> Sections::Read(const std::filesystem::path& path, size_t max_bytes) {
+  Section whole;
+  RETURN_IF_ERROR(ReadFileInto(path, max_bytes, [&](size_t size) {
+    const std::shared_ptr<char> room = RoomForModel(size);
+    whole = {{room.get(), size}, room};
+    return room.get();
+  }));
+  absl::StatusOr<Sections> sections = ParseWhole(whole);
   RETURN_IF_ERROR(WithContext(sections.status(), path.string()));
   return sections;
 }
@@ -117,7 +137,9 @@ std::vector<std::string_view> Sections::Parts(std::string& header_and_table) con
 
 std::string Sections::Serialize() const {
   std::string header, bytes;
-  for (const std::string_view part : Parts(header)) bytes += part;
+  const std::vector<std::string_view> parts = Parts(header);
+  bytes.reserve(ReadAt<Header>(header, 0).total_bytes);
+  for (const std::string_view part : parts) bytes += part;
   return bytes;
 }
 

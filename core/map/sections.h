@@ -29,7 +29,8 @@ class Sections {
  public:
   /// Checks the version, the checksum and the table. It says nothing about what the sections hold.
   static absl::StatusOr<Sections> Parse(std::string bytes);
-  static absl::StatusOr<Sections> Read(const std::filesystem::path& path);
+  /// The same for a file, which it copies: one that is then overwritten in place does no harm.
+  static absl::StatusOr<Sections> Read(const std::filesystem::path& path, size_t max_bytes = kMaxModelBytes);
 
   std::string Serialize() const;
   absl::Status Write(const std::filesystem::path& path) const;
@@ -86,6 +87,7 @@ class Sections {
     std::shared_ptr<const void> owner;
   };
 
+  static absl::StatusOr<Sections> ParseWhole(const Section& whole);
   void Put(const std::string& name, Section section);
   std::vector<std::string_view> Parts(std::string& header) const;
   static absl::Status WrongSize(const std::string& name);

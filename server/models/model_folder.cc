@@ -1,7 +1,8 @@
 #include "server/models/model_folder.h"
 
+#include <absl/strings/strip.h>
+
 #include "core/belief/localizer.h"
-#include "core/formats/files.h"
 #include "core/map/model.h"
 #include "server/telemetry/log.h"
 #include "server/text.h"
@@ -24,11 +25,6 @@ absl::Status Warm(const std::shared_ptr<const Model>& model) {
   ASSIGN_OR_RETURN(Localizer localizer, Localizer::Create(model, {.cameras = {model->survey_camera()}}));
   localizer.Process({.sequence = 1, .image = ImageBytes{.bytes = model->map().Thumbnail(0)}});
   return absl::OkStatus();
-}
-
-absl::StatusOr<Sections> ReadSections(const std::filesystem::path& path, size_t max_bytes) {
-  ASSIGN_OR_RETURN(std::string bytes, ReadFile(path, max_bytes));
-  return Sections::Parse(std::move(bytes));
 }
 
 }  // namespace
@@ -68,10 +64,10 @@ absl::Status ModelFolder::ScanLocked() {
 ModelFolder::File ModelFolder::Load(const std::filesystem::path& path, const FileStamp& stamp,
                                     const File& before) {
   const std::string name = path.filename();
-  absl::StatusOr<Sections> sections = ReadSections(path, max_bytes_);
+  absl::StatusOr<Sections> sections = Sections::Read(path, max_bytes_);
   const auto model = sections.ok() ? Open(*std::move(sections)) : sections.status();
   if (!model.ok()) {
-    const std::string cause(model.status().message());
+    const std::string cause(absl::StripPrefix(std::string(model.status().message()), path.string() + ": "));
     Log(Level::kError, "model refused", {{"file", name}, {"cause", cause}});
     return {stamp, before.model, name + ": " + cause};
   }
