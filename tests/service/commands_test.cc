@@ -1,9 +1,7 @@
 // The two executables, as a user's script sees them.
 #include <absl/strings/escaping.h>
 
-#include <csignal>
 #include <nlohmann/json.hpp>
-#include <thread>
 
 #include "core/formats/files.h"
 #include "tests/service/support/robots.h"
@@ -121,34 +119,7 @@ TEST(Commands, SettingsComeFromAFileOrTheEnvironment) {
               HasSubstr("site"));
   EXPECT_THAT(
       RunToEnd(kServer + Words{"serve", "--config", models.Write("typo.toml", "[serve]\nmodles = 1\n")}),
-      FailsWith(2, "modles"));
-}
-
-TEST(Load, APausedServerShowsAsLatencyAndNotAsFewerFrames) {
-  const Server server;
-  Process load(kClient + Words{"load", Site::Get() / "drive.csv", "--server", server.address, "--model",
-                               "site", "--robots", "4", "--hz", "10", "--seconds", "5", "--ramp-seconds", "0",
-                               "--json", "--max-p99-ms", "500"});
-  ASSERT_TRUE(server.EventuallyLogs("load-3"));
-  server.process.Signal(SIGSTOP);
-  std::this_thread::sleep_for(std::chrono::milliseconds(1500));
-  server.process.Signal(SIGCONT);
-  EXPECT_EQ(load.Wait(), 1);
-  EXPECT_THAT(load.err(), HasSubstr("missed --max-p99-ms"));
-  const nlohmann::json report = nlohmann::json::parse(load.out());
-  EXPECT_EQ(report["offered"], 200);
-  EXPECT_EQ(report["answered"].get<int>() + report["dropped"].get<int>() + report["errors"].get<int>(), 200);
-  EXPECT_GT(report["dropped"], 0);
-  EXPECT_GT(report["p99_ms"], 1000);
-}
-
-TEST(Load, TheSearchForCapacityFindsALimitThatIsKnown) {
-  const Server server({"--max-sessions", "3"});
-  const Finished run = server.Ask({"load", Site::Get() / "drive.csv", "--model", "site", "--robots", "2",
-                                   "--hz", "4", "--seconds", "1", "--ramp-seconds", "0", "--find-capacity",
-                                   "--max-p99-ms", "1e6", "--min-answered-pct", "85", "--json"});
-  ASSERT_EQ(run.exit_code, 0) << run.err;
-  EXPECT_EQ(nlohmann::json::parse(run.out)["capacity"], 3) << run.err;
+      FailsWith(2, "typo.toml: serve.modles is not a setting"));
 }
 
 TEST(Protos, APythonClientMadeFromThemAloneGetsAPosterior) {

@@ -158,7 +158,7 @@ class LoadRobot {
   }
 
   void NoteLatency(const Offered& frame) {
-    if (frame.due >= run_.options.Ramp()) run_.tally.latencies_ms.push_back(1000 * (run_.Now() - frame.due));
+    if (frame.due >= run_.options.Ramp()) run_.tally.latencies_ms.Add(1000 * (run_.Now() - frame.due));
   }
 
   void OnFinished() {
@@ -234,7 +234,7 @@ Tally RunFleet(const LoadOptions& options, int robots, const v1::OpenSession& op
     const double due = tick / (options.hz * robots);
     while (HandleEvent(run, due) || run.Now() < due) {
     }
-    if (due >= options.Ramp()) run.tally.lags_ms.push_back(1000 * (run.Now() - due));
+    if (due >= options.Ramp()) run.tally.lags_ms.Add(1000 * (run.Now() - due));
     fleet[robot].Offer(due);
     if (robot == 0) {
       progress.Show(absl::StrFormat(

@@ -2,19 +2,15 @@
 
 #include <absl/strings/str_format.h>
 
-#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
 namespace bearings::cli {
 namespace {
 
-/// The nearest rank, to a microsecond; 0 if there are no values.
-double Percentile(std::vector<float>& values, double percent) {
-  if (values.empty()) return 0;
-  const auto nth = values.begin() + (std::lround(std::ceil(values.size() * percent / 100)) - 1);
-  std::nth_element(values.begin(), nth, values.end());
-  return std::round(1000.0 * *nth) / 1000;
+/// To a microsecond.
+double Percentile(const Histogram& values, double percent) {
+  return std::round(1000 * values.Percentile(percent)) / 1000;
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "client/cli/load/histogram.h"
 #include "core/formats/accuracy.h"
 
 namespace bearings::cli {
@@ -23,8 +24,8 @@ struct Tally {
   int64_t faults = 0;   ///< Answered, but with no evidence from the image.
   int64_t reconnects = 0;
   /// For every frame offered after the ramp: from when it was due to the first answer that is as new.
-  std::vector<float> latencies_ms;
-  std::vector<float> lags_ms;  ///< How late the tester itself was with each.
+  Histogram latencies_ms;
+  Histogram lags_ms;  ///< How late the tester itself was with each.
   std::vector<Outcome> outcomes;
   absl::Status first_error;
 };
