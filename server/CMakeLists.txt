@@ -1,3 +1,4 @@
+find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(spdlog REQUIRED)
@@ -34,6 +35,6 @@ add_executable(bearings-server
   rpc/model_service.cc rpc/rpc_server.cc rpc/single_image_call.cc rpc/stream_call.cc rpc/worker.cc)
 target_link_libraries(bearings-server PRIVATE
   bearings_backend bearings_evaluation
-  bearings_health bearings_proto bearings_terminal ${GRPC_REFLECTION} OpenSSL::SSL
+  bearings_health bearings_proto bearings_terminal ${GRPC_REFLECTION} OpenSSL::SSL hwy::hwy
   PkgConfig::httplib)
 set_source_files_properties(main.cc PROPERTIES COMPILE_OPTIONS -O1)  # CLI11 compiles slowly.

@@ -1,5 +1,6 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
+#include <hwy/targets.h>
 
 #include <CLI/CLI.hpp>
 
@@ -178,6 +179,14 @@ void AddServe(CommandLine& line, ServeOptions& serve) {
   app.fallthrough()->footer("--config FILE reads these from the [serve] table of a TOML file.");
 }
 
+void AddVectorLimit(CLI::App& app) {
+  // Highway gives better instruction sets lower bits.
+  app.add_flag_callback(
+         "--no-avx512", [] { hwy::DisableTargets(HWY_AVX2 - 1); },
+         "Use vector code no wider than AVX2, to see what such a processor would do")
+      ->envname("BEARINGS_NO_AVX512");
+}
+
 void AddCredentials(CommandLine& line, CredentialsOptions& options) {
   CLI::App& app = line.Add(line.app(), "credentials", "Make or change a site's CA, certificates and tokens",
                            [&] { return RunCredentials(options); });
@@ -216,5 +225,6 @@ int main(int argc, char** argv) {
   server::AddServe(line, serve);
   server::AddCredentials(line, credentials);
   server::AddHealth(line, health);
+  server::AddVectorLimit(line.app());
   return line.Run(argc, argv);
 }
