@@ -1,6 +1,7 @@
 #include "client/link.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <grpcpp/create_channel.h>
 #include <grpcpp/security/credentials.h>
 
@@ -81,6 +82,11 @@ std::unique_ptr<grpc::ClientContext> Link::NewTimedContext() const {
 absl::Status Link::Explain(const grpc::Status& status) const {
   absl::Status result(static_cast<absl::StatusCode>(status.error_code()), status.error_message());
   if (!absl::IsUnavailable(result)) return result;
+  if (secure_ && absl::StrContains(result.message(), "wrong version number")) {  // In OpenSSL's words.
+    return absl::UnavailableError(absl::StrFormat(
+        "the server at %s does not speak TLS: start it with --credentials, or connect without them",
+        address_));
+  }
   // A server that speaks TLS hangs up on plain text without a word.
   const bool hung_up = !secure_ && status.error_message().ends_with("Socket closed");
   return absl::UnavailableError(absl::StrFormat("cannot reach the server at %s: %s%s", address_,

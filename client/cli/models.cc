@@ -1,5 +1,6 @@
 #include <absl/functional/function_ref.h>
 
+#include <algorithm>
 #include <map>
 
 #include "bearings/v1/models.pb.h"
@@ -28,6 +29,17 @@ absl::StatusOr<v1::ListModelsResponse> List(const Servers& servers) {
   v1::ListModelsResponse list;
   RETURN_IF_ERROR(link.ListModels(&list));
   return list;
+}
+
+void WarnOfNewCoordinates(const v1::ListModelsResponse& before, const std::string& name,
+                          const std::string& map_id) {
+  const auto model = std::ranges::find(before.models(), name, &v1::Model::name);
+  if (model == before.models().end() || !model->has_current() || model->current().map_id() == map_id) return;
+  absl::FPrintF(stderr,
+                "warning: this version has other coordinates than those of %s so far (map id %s). Running "
+                "robots will not move to it, and robots that start on it need new waypoints. If the two "
+                "surveys share a frame, train with --same-frame-as\n",
+                name, model->current().map_id());
 }
 
 absl::Status Activate(const ModelsOptions& options, bool candidate) {
@@ -102,12 +114,14 @@ absl::Status ShowModel(const ModelsOptions& options) {
 absl::Status PushModel(const ModelsOptions& options) {
   ASSIGN_OR_RETURN(const std::string bytes, ReadFile(options.file, kMaxModelBytes));
   const std::string name = options.name.empty() ? options.file.stem().string() : options.name;
+  ASSIGN_OR_RETURN(const v1::ListModelsResponse before, List(options.servers));
   v1::ModelInfo info;
   RETURN_IF_ERROR(OnEachServer(options.servers, [&](const client::Link& link) {
     return WithContext(link.PushModel(name, options.candidate, bytes, &info), options.file.string());
   }));
   absl::PrintF("%s%s is now version %s, with map id %s\n", options.candidate ? "the candidate of " : "", name,
                info.version(), info.map_id());
+  WarnOfNewCoordinates(before, name, info.map_id());
   return absl::OkStatus();
 }
 

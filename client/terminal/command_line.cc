@@ -2,6 +2,7 @@
 
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_format.h>
+#include <absl/strings/strip.h>
 #include <absl/synchronization/mutex.h>
 
 #include <CLI/CLI.hpp>
@@ -29,6 +30,14 @@ int CommandLine::Run(int argc, char** argv) {
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   try {
     app_->parse(argc, argv);
+  } catch (const CLI::ConfigError& error) {
+    // CLI11 says of an unknown key only that it was "not able to parse" it.
+    absl::string_view cause = error.what();
+    const bool unknown = absl::ConsumePrefix(&cause, CLI::ConfigError::Extras("").what());
+    absl::FPrintF(
+        stderr, "%s: %s%s\n", app_->get_config_ptr()->as<std::string>(), cause,
+        unknown ? " is not a setting. Settings are the flags that serve --help lists, under [serve]" : "");
+    return 2;
   } catch (const CLI::ParseError& error) {
     return app_->exit(error) == 0 ? 0 : 2;
   }

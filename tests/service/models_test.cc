@@ -69,7 +69,9 @@ TEST(Models, ASurveyInNewCoordinatesReachesNoRunningRobot) {
   const Server server;
   PlainRobot robot(server.Connect());
   robot.Localize();
-  ASSERT_EQ(server.Ask({"models", "push", site / "moved.model", "--name", "site"}).exit_code, 0);
+  EXPECT_EQ(server.Ask({"models", "push", site / "first.model", "--name", "site"}).err, "");
+  ASSERT_THAT(server.Ask({"models", "push", site / "moved.model", "--name", "site"}).err,
+              HasSubstr("warning: this version has other coordinates"));
   EXPECT_TRUE(KeepsItsPoseUntil(robot, IsTold(v1::MODEL_NOTICE_OTHER_MAP)));
   EXPECT_EQ(PlainRobot(server.Connect(), Resuming(robot.opened)).opened.model().map_id(),
             site.first->map().info().id);

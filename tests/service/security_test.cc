@@ -63,6 +63,11 @@ TEST_F(Security, NobodyGetsInWithoutCredentials) {
   EXPECT_TRUE(absl::IsUnavailable(PlainRobot(server_->Connect()).status));
 }
 
+TEST_F(Security, ARobotWithCredentialsIsToldOfAServerWithout) {
+  const Server plain;
+  EXPECT_THAT(PlainRobot(plain.Connect(Of("admin"))).status.ToString(), HasSubstr("does not speak TLS"));
+}
+
 TEST_F(Security, ASessionBelongsToTheIdentityThatOpenedIt) {
   PlainRobot owner(As("by-token"));
   owner.Localize();
