@@ -26,6 +26,7 @@ add_subdirectory(features/fast)
 add_subdirectory(features/appearance)
 add_subdirectory(features/eigenspace)
 add_subdirectory(features/supervised)
+add_subdirectory(assessment)
 
 target_include_directories(bearings_core SYSTEM PRIVATE ${OPENCV_INCLUDE})
 target_link_libraries(bearings_core

@@ -26,15 +26,17 @@ target_link_libraries(bearings_backend
 bearings_protoc(bearings_health ROOT ${GRPC_PROTOS} SERVICES grpc/health/v1/health)
 
 add_subdirectory(evaluation)
+add_subdirectory(pages)
 
 add_executable(bearings-server
   main.cc
   commands/credentials.cc commands/evaluate.cc commands/health.cc commands/serve.cc commands/train.cc
-  http/http_server.cc http/monitoring.cc
+  commands/inspect.cc commands/report.cc
+  http/fleet_page.cc http/http_server.cc http/monitoring.cc
   rpc/conversation.cc rpc/edge.cc rpc/fleet_service.cc rpc/health_service.cc rpc/messages.cc
   rpc/model_service.cc rpc/rpc_server.cc rpc/single_image_call.cc rpc/stream_call.cc rpc/worker.cc)
 target_link_libraries(bearings-server PRIVATE
-  bearings_backend bearings_evaluation
+  bearings_backend bearings_evaluation bearings_pages
   bearings_health bearings_proto bearings_terminal ${GRPC_REFLECTION} OpenSSL::SSL hwy::hwy
   PkgConfig::httplib)
 set_source_files_properties(main.cc PROPERTIES COMPILE_OPTIONS -O1)  # CLI11 compiles slowly.

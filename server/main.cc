@@ -11,6 +11,7 @@
 #include "server/commands/credentials.h"
 #include "server/commands/evaluate.h"
 #include "server/commands/health.h"
+#include "server/commands/inspect.h"
 #include "server/commands/serve.h"
 #include "server/commands/train.h"
 
@@ -44,6 +45,14 @@ void AddLogFlags(CLI::App& app, TrainCommand& train) {
       ->group(kGroup);
 }
 
+void AddReportFlags(CLI::App& app, ReportFlags& report) {
+  CLI::Option* html =
+      app.add_option("--html", report.html, "Write a report, as one page that needs no other file");
+  app.add_option("--occupancy", report.occupancy,
+                 "The YAML file of the site's ROS occupancy map, to draw it over")
+      ->needs(html);
+}
+
 void AddTrain(CommandLine& line, TrainCommand& train) {
   CLI::App& app =
       line.Add(line.app(), "train", "Make a model from a survey", [&] { return RunTrain(train); });
@@ -58,6 +67,7 @@ void AddTrain(CommandLine& line, TrainCommand& train) {
   app.add_option("--seed", train.options.seed, "For the random choices of training")->capture_default_str();
   app.add_option("--same-frame-as", train.same_frame_as,
                  "Keep this model's map id, after checking that the survey agrees with it");
+  AddReportFlags(app, train.report);
   terminal::AddCameraFlags(app, train.camera);
   AddLogFlags(app, train);
 
@@ -78,6 +88,14 @@ void AddTrain(CommandLine& line, TrainCommand& train) {
     app.add_option_function<std::string>("--" + name, set, about.first + " (" + about.second + ")")
         ->group("Settings of the methods");
   }
+}
+
+void AddInspect(CommandLine& line, InspectCommand& inspect) {
+  CLI::App& app =
+      line.Add(line.app(), "inspect", "Say what a model holds, how well it will do and where to survey more",
+               [&] { return RunInspect(inspect); });
+  app.add_option("model", inspect.model, "A model file")->required();
+  AddReportFlags(app, inspect.report);
 }
 
 void AddEvaluate(CommandLine& line, EvaluateCommand& evaluate) {
@@ -118,6 +136,7 @@ void AddEvaluate(CommandLine& line, EvaluateCommand& evaluate) {
       "As for a robot that may not turn");
   app.add_flag("--ignore-headings", evaluate.ignore_headings, "Judge answers by position alone");
   app.add_flag("--json", evaluate.json, "Print an array of objects instead of a table");
+  AddReportFlags(app, evaluate.report);
   terminal::AddCameraFlags(app, evaluate.camera);
 }
 
@@ -144,7 +163,8 @@ void AddServe(CommandLine& line, ServeOptions& serve) {
   };
   app.add_option("--models", serve.models, "The folder whose NAME.model files are served")->required();
   app.add_option("--listen", serve.listen, "HOST:PORT for gRPC")->check(address)->capture_default_str();
-  app.add_option("--http", serve.http, "HOST:PORT for metrics, liveness and readiness")->check(address);
+  app.add_option("--http", serve.http, "HOST:PORT for the fleet page, metrics, liveness and readiness")
+      ->check(address);
   app.add_option("--credentials", serve.credentials,
                  "The server/ folder from the credentials command. It turns on TLS and authentication");
   app.add_flag("--insecure", serve.insecure, "Listen beyond loopback without credentials");
@@ -215,12 +235,14 @@ void AddHealth(CommandLine& line, std::string& http) {
 int main(int argc, char** argv) {
   namespace server = bearings::server;
   server::TrainCommand train;
+  server::InspectCommand inspect;
   server::EvaluateCommand evaluate;
   server::ServeOptions serve;
   server::CredentialsOptions credentials;
   std::string health;
   bearings::terminal::CommandLine line("bearings-server", "Trains maps, and localizes robots in them.");
   server::AddTrain(line, train);
+  server::AddInspect(line, inspect);
   server::AddEvaluate(line, evaluate);
   server::AddServe(line, serve);
   server::AddCredentials(line, credentials);

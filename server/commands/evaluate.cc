@@ -1,8 +1,10 @@
 #include "server/commands/evaluate.h"
 
 #include "client/terminal/progress_line.h"
+#include "core/formats/files.h"
 #include "core/map/model.h"
 #include "server/evaluation/comparison.h"
+#include "server/pages/run_report.h"
 
 namespace bearings::server {
 namespace {
@@ -30,7 +32,9 @@ absl::Status RunEvaluate(const EvaluateCommand& command) {
   std::vector<TrainOptions> methods(command.methods.size());
   for (size_t i = 0; i < methods.size(); ++i) RETURN_IF_ERROR(ParseMethod(command.methods[i], methods[i]));
   ASSIGN_OR_RETURN(const Manifest frames, ReadManifest(command.frames));
+  ASSIGN_OR_RETURN(const std::optional<OccupancyMap> occupancy, PrepareReport(command.report));
   RunOptions run = command.run;
+  run.keep_sources = !command.report.html.empty();
   ASSIGN_OR_RETURN(run.localizer.cameras.emplace_back(), ResolveCamera(command.camera, command.frames));
   terminal::ProgressLine progress;
   run.on_answer = [&](const ManifestRow& row, const Answer&) {
@@ -57,7 +61,9 @@ absl::Status RunEvaluate(const EvaluateCommand& command) {
   }
   progress.Clear();
   absl::PrintF("%s", command.json ? ComparisonJson(evaluations) : ComparisonTable(evaluations));
-  return absl::OkStatus();
+  if (command.report.html.empty()) return absl::OkStatus();
+  return WriteFileAtomically(command.report.html,
+                             RunReport(command.frames.filename().string(), evaluations, occupancy));
 }
 
 }  // namespace bearings::server

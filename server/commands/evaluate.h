@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/formats/camera_choice.h"
+#include "server/commands/report.h"
 #include "server/evaluation/run.h"
 
 namespace bearings::server {
@@ -16,6 +17,7 @@ struct EvaluateCommand {
   std::vector<std::string> models, methods;
   CameraChoice camera;  ///< For both the frames and the survey.
   RunOptions run;
+  ReportFlags report;
   double tolerance = 0.5;
   int folds = 5;
   bool ignore_headings = false, json = false;

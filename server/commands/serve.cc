@@ -9,6 +9,7 @@
 #include "client/terminal/process.h"
 #include "core/formats/status.h"
 #include "server/background.h"
+#include "server/http/fleet_page.h"
 #include "server/http/monitoring.h"
 #include "server/models/model_folder.h"
 #include "server/rpc/rpc_server.h"
@@ -109,8 +110,9 @@ absl::Status RunServe(const ServeOptions& options) {
   address.port = rpc->port();
   std::unique_ptr<HttpServer> http;
   if (http_address) {
-    ASSIGN_OR_RETURN(
-        http, HttpServer::Start(*http_address, options.credentials, gatekeeper, MonitoringRoutes(backend)));
+    std::vector<Route> routes = MonitoringRoutes(backend);
+    std::ranges::move(FleetRoutes(backend), std::back_inserter(routes));
+    ASSIGN_OR_RETURN(http, HttpServer::Start(*http_address, options.credentials, gatekeeper, routes));
   }
   // A thread each, so that neither a large model nor a slow Redis delays a revocation.
   const Periodic scanning(kScanPause, Logged("models not scanned", [&] { return folder.Scan(); }));

@@ -1,26 +1,11 @@
 #include "server/commands/train.h"
 
-#include <unistd.h>
-
 #include "client/terminal/progress_line.h"
+#include "core/assessment/verdict.h"
 #include "core/map/model.h"
 #include "server/clock.h"
 
 namespace bearings::server {
-namespace {
-
-/// Finds out before the training, not after it.
-absl::Status PrepareToWrite(const std::filesystem::path& out) {
-  const std::filesystem::path folder = out.has_parent_path() ? out.parent_path() : ".";
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) return absl::ErrnoToStatus(error.value(), "cannot write " + out.string());
-  if (access(folder.c_str(), W_OK) != 0) return absl::ErrnoToStatus(errno, "cannot write " + out.string());
-  if (std::filesystem::is_directory(out)) return Invalid("--out %s is a folder, not a file", out.string());
-  return absl::OkStatus();
-}
-
-}  // namespace
 
 absl::Status RunTrain(const TrainCommand& command) {
   const Time start = Clock::now();
@@ -31,6 +16,7 @@ absl::Status RunTrain(const TrainCommand& command) {
     ASSIGN_OR_RETURN(options.same_frame_as, Model::Load(command.same_frame_as));
   }
   RETURN_IF_ERROR(PrepareToWrite(command.out));
+  ASSIGN_OR_RETURN(const std::optional<OccupancyMap> occupancy, PrepareReport(command.report));
 
   terminal::ProgressLine progress;
   options.listener.progress = [&](std::string_view stage, int done, int total) {
@@ -47,7 +33,12 @@ absl::Status RunTrain(const TrainCommand& command) {
                command.out.string(), model->method_name(), model->map().view_count(),
                model->map().places().size(), std::filesystem::file_size(command.out) / 1e6, model->version(),
                model->map().info().id, ToSeconds(Clock::now() - start));
-  return absl::OkStatus();
+
+  ASSIGN_OR_RETURN(const Assessment assessment, Assess(model, options.listener));
+  progress.Clear();
+  absl::PrintF("%s", Verdict::Of(*model, assessment).Text());
+  if (command.report.html.empty()) return absl::OkStatus();
+  return WriteMapReport(command.report.html, command.out, model, assessment, occupancy, options.listener);
 }
 
 }  // namespace bearings::server

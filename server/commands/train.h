@@ -6,6 +6,7 @@
 
 #include "core/logs/survey_source.h"
 #include "core/map/training.h"
+#include "server/commands/report.h"
 
 namespace bearings::server {
 
@@ -13,10 +14,11 @@ struct TrainCommand {
   SurveySource survey;
   std::filesystem::path out, same_frame_as;
   CameraChoice camera;
+  ReportFlags report;
   TrainOptions options;  ///< Without its camera, model and listener, which come from the fields above.
 };
 
-/// Trains, and writes the model whole or not at all.
+/// Trains, writes the model whole or not at all, and prints its verdict.
 absl::Status RunTrain(const TrainCommand& command);
 
 }  // namespace bearings::server

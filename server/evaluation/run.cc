@@ -78,7 +78,12 @@ class Runner {
     return absl::OkStatus();
   }
 
-  void Score(const ManifestRow& row) { tally_.outcomes.push_back(Outcome::Of(answer_, *row.pose)); }
+  void Score(const ManifestRow& row) {
+    tally_.outcomes.push_back(Outcome::Of(answer_, *row.pose));
+    if (options_.keep_sources) {
+      tally_.sources.push_back({row, answer_.reason, model_, answer_.estimate ? answer_.estimate->view : -1});
+    }
+  }
 
   std::shared_ptr<const Model> model_;
   const Manifest& frames_;
@@ -92,6 +97,7 @@ class Runner {
 
 void Tally::Add(const Tally& other) {
   outcomes.insert(outcomes.end(), other.outcomes.begin(), other.outcomes.end());
+  sources.insert(sources.end(), other.sources.begin(), other.sources.end());
   frames += other.frames;
   faulty_frames += other.faulty_frames;
   searching_frames += other.searching_frames;

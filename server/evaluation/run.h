@@ -23,11 +23,21 @@ struct RunOptions {
   RunMode mode = RunMode::kSingle;
   LocalizerOptions localizer;  ///< With no camera, or an unknown lens and no mount: the survey's.
   std::function<void(const ManifestRow&, const Answer&)> on_answer = [](const auto&, const auto&) {};
+  bool keep_sources = false;
+};
+
+/// What an outcome came from, for a report.
+struct OutcomeSource {
+  ManifestRow row;
+  Reason reason = Reason::kNoEvidence;
+  std::shared_ptr<const Model> model;
+  int view = -1;  ///< The one that was matched, if any.
 };
 
 /// What one or more runs add up to.
 struct Tally {
   std::vector<Outcome> outcomes;
+  std::vector<OutcomeSource> sources;  ///< One for each outcome, if they are kept.
   int frames = 0;
   int faulty_frames = 0;     ///< Those that added no evidence: dark, blank, repeated and so on.
   int searching_frames = 0;  ///< Those sent while the robot was not localized.
