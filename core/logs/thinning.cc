@@ -67,40 +67,36 @@ bool IsGrid(const std::vector<ManifestRow>& rows) {
   return turns > moves || (std::min(xs.size(), ys.size()) > 2 && xs.size() * ys.size() <= 4 * moves);
 }
 
+using Loader = std::function<absl::StatusOr<GreyImage>(int row)>;
+
 /// Consecutive rows, and the search among them for a frame to keep.
 struct Stretch {
   int first = 0, count = 0;
   std::vector<int> tried;
-  GreyImage image;  ///< Of the last row tried.
+  int dark = 0;   ///< How many of those were.
+  int best = -1;  ///< The sharpest of the others, whose image and sharpness follow.
+  GreyImage image;
   double sharpness = 0;
-  bool dark = false;
-  int dark_frames = 0, blurred_frames = 0;
   absl::Status status;
 
-  /// Opens another of its frames, unless there is none to try.
-  bool TryAnother(const std::function<absl::StatusOr<GreyImage>(int)>& load) {
+  /// Opens frames until one that is not dark is at least this sharp, or there are no more to try.
+  void Search(double least_sharpness, const Loader& load) {
     for (const double share : kTries) {
+      if (!status.ok() || (best >= 0 && sharpness >= least_sharpness)) return;
       const int row = first + static_cast<int>(share * count);
       if (std::ranges::find(tried, row) != tried.end()) continue;
       tried.push_back(row);
-      absl::StatusOr<GreyImage> loaded = load(row);
-      status = loaded.status();
-      if (!status.ok()) return false;
-      image = *std::move(loaded);
-      dark = Fingerprint::Of(image).IsDark();
-      sharpness = Sharpness(image);
-      return true;
+      absl::StatusOr<GreyImage> frame = load(row);
+      if (!frame.ok()) {
+        status = frame.status();
+      } else if (Fingerprint::Of(*frame).IsDark()) {
+        ++dark;
+      } else if (const double its = Sharpness(*frame); its > sharpness) {
+        best = row;
+        image = *std::move(frame);
+        sharpness = its;
+      }
     }
-    return false;
-  }
-
-  /// Leaves the image empty if no frame will do.
-  void Settle(double least_sharpness, const std::function<absl::StatusOr<GreyImage>(int)>& load) {
-    do {
-      if (!dark && sharpness >= least_sharpness) return;
-      ++(dark ? dark_frames : blurred_frames);
-    } while (TryAnother(load));
-    image = {};
   }
 };
 
@@ -152,40 +148,48 @@ bool IsLog(const Manifest& manifest, const TrainOptions& options) {
 }
 
 absl::StatusOr<ThinnedLog> ThinLog(const Manifest& manifest, const TrainOptions& options,
-                                   const std::function<absl::StatusOr<GreyImage>(int row)>& load) {
+                                   const Loader& load) {
   const Stride stride(options);
   std::vector<Stretch> stretches = CutIntoStretches(manifest.rows, stride);
   const int count = static_cast<int>(stretches.size());
-  ParallelFor("Reading images", options.listener, count, [&](int i) { stretches[i].TryAnother(load); });
+  ParallelFor("Reading images", options.listener, count, [&](int i) { stretches[i].Search(0, load); });
   std::vector<double> sharpnesses;
   for (const Stretch& stretch : stretches) {
-    RETURN_IF_ERROR(stretch.status);
-    if (!stretch.dark) sharpnesses.push_back(stretch.sharpness);
+    if (stretch.best >= 0) sharpnesses.push_back(stretch.sharpness);
   }
   const double least_sharpness = kBlurred * Median(sharpnesses);
-  ParallelFor(count, [&](int i) { stretches[i].Settle(least_sharpness, load); });
+  ParallelFor(count, [&](int i) { stretches[i].Search(least_sharpness, load); });
 
   ThinnedLog log;
-  int dark = 0, blurred = 0;
+  size_t opened = 0, dark = 0, kept_blurred = 0;
+  bool last_has_view = false;
   for (Stretch& stretch : stretches) {
     RETURN_IF_ERROR(stretch.status);
-    dark += stretch.dark_frames;
-    blurred += stretch.blurred_frames;
-    if (stretch.image.pixels.empty()) continue;
-    log.rows.push_back(stretch.tried.back());
+    opened += stretch.tried.size();
+    dark += stretch.dark;
+    // A turn that is blurred throughout must not become a hole in the map, which is worse.
+    const bool sharp = stretch.sharpness >= least_sharpness;
+    last_has_view = stretch.best >= 0 && (sharp || !last_has_view);
+    if (!last_has_view) continue;
+    kept_blurred += !sharp;
+    log.rows.push_back(stretch.best);
     log.images.push_back(std::move(stretch.image));
   }
   if (log.rows.empty())
     return Invalid("%s: the images are dark. Was the lens covered?", manifest.path.string());
-  const size_t holes = stretches.size() - log.rows.size();
   options.listener.note(
       absl::StrFormat("Thinned %d frames to %d views, one every %.2g m%s (--keep-all keeps them all). Of the "
                       "%d that were opened, "
-                      "%d were blurred and %d dark%s.",
+                      "%d were left out as blurred and %d as dark.",
                       manifest.rows.size(), log.rows.size(), stride.distance,
                       stride.turn_rad < kPi ? absl::StrFormat(" or %.0f°", Degrees(stride.turn_rad)) : "",
-                      log.rows.size() + blurred + dark, blurred, dark,
-                      holes > 0 ? absl::StrFormat(", which left %d stretches without a view", holes) : ""));
+                      opened, opened - dark - log.rows.size(), dark));
+  if (kept_blurred > 0) {
+    options.listener.note(
+        absl::StrFormat("%d views are blurred, because no frame near them is sharp. Turn more slowly, or "
+                        "shorten the exposure.",
+                        kept_blurred));
+  }
   return log;
 }
 

@@ -22,8 +22,8 @@ struct ThinnedLog {
 };
 
 /// Cuts a log into stretches within which views overlap almost wholly, and keeps one frame of each that is
-/// neither dark nor blurred. It tells the listener the counts. Each pass over the same ground is kept, since
-/// the light may have changed.
+/// neither dark nor, unless that would leave a hole, blurred. It tells the listener the counts. Each pass
+/// over the same ground is kept, since the light may have changed.
 ///
 /// `load` is called, from any thread, for one row of a stretch, and for a few more only if that one is bad.
 /// Time and memory therefore follow the length of the path and not the number of frames.

@@ -41,8 +41,14 @@ class Thinning : public testing::Test {
     return {Room(), kFrontCamera, kImageSize, conditions};
   }
 
+  GreyImage Jolted(int row) const {
+    sim::Shot shot = shots_[row];
+    shot.velocity.rad_per_s = 2;
+    return slow_camera_.Render(shot);
+  }
+
   const std::vector<sim::Shot> shots_ = sim::PlanDrive(Room(), 900, {.step_s = 1 / 30.0});
-  const sim::Renderer camera_ = CameraIn({});
+  const sim::Renderer camera_ = CameraIn({}), slow_camera_ = CameraIn({.shutter_s = 0.05});
   TrainOptions options_{.camera = kFrontCamera};
   std::atomic<int> opened_ = 0;
   std::string note_;
@@ -74,21 +80,28 @@ TEST_F(Thinning, ViewsStayEvenlySpreadAndNoOtherFrameIsOpened) {
 
 TEST_F(Thinning, BlurredAndDarkFramesGiveWayToTheirNeighbours) {
   const size_t views = Must(Thin([&](int row) { return camera_.Render(shots_[row]); })).rows.size();
-  const sim::Renderer slow = CameraIn({.shutter_s = 0.05}), covered = CameraIn({.exposure = 0});
+  const sim::Renderer covered = CameraIn({.exposure = 0});
   const ThinnedLog log = Must(Thin([&](int row) {
-    sim::Shot jolted = shots_[row];
-    jolted.velocity.rad_per_s = 2;
-    return row % 7 == 0 ? slow.Render(jolted) : (row % 7 == 1 ? covered : camera_).Render(shots_[row]);
+    return row % 7 == 0 ? Jolted(row) : (row % 7 == 1 ? covered : camera_).Render(shots_[row]);
   }));
   EXPECT_GE(log.rows.size() + 1, views);
   for (const int row : log.rows) EXPECT_GT(row % 7, 1);
-  EXPECT_THAT(note_, testing::ContainsRegex("[1-9][0-9]+ were blurred and [1-9][0-9]+ dark"));
+  EXPECT_THAT(note_, testing::ContainsRegex("[1-9][0-9]+ were left out as blurred and [1-9][0-9]+ as dark"));
+}
+
+TEST_F(Thinning, ALongBlurLeavesNoHole) {
+  const ThinnedLog log =
+      Must(Thin([&](int row) { return row / 100 == 3 ? Jolted(row) : camera_.Render(shots_[row]); }));
+  EXPECT_THAT(note_, HasSubstr("no frame near them is sharp"));
+  for (size_t i = 1; i < log.rows.size(); ++i) {
+    EXPECT_LT(Distance(shots_[log.rows[i - 1]].map_from_robot, shots_[log.rows[i]].map_from_robot), 0.8);
+  }
 }
 
 TEST_F(Thinning, ANightSurveyIsNotDarkButACoveredLensIs) {
   const sim::Renderer night = CameraIn({.noise = 3, .exposure = 0.25, .relighting = 1});
   ASSERT_TRUE(Thin([&](int row) { return night.Render(shots_[row]); }).ok());
-  EXPECT_THAT(note_, HasSubstr(" 0 were blurred and 0 dark"));
+  EXPECT_THAT(note_, HasSubstr(" 0 were left out as blurred and 0 as dark"));
   EXPECT_THAT(Thin([](int) { return GreyImage(kImageSize); }), IsRefusedWith("the images are dark"));
 }
 
