@@ -1,0 +1,3 @@
+from bearings.bag.cli import main
+
+main()
