@@ -1,5 +1,5 @@
 # docker build --tag bearings .
-# docker run --rm --volume "$PWD:/data" --user "$(id -u)" bearings train survey.csv --out models/site.model
+# docs/deployment.md says how to train and serve with it.
 ARG BASE=debian:bookworm-slim
 
 FROM ${BASE} AS build
@@ -7,18 +7,20 @@ WORKDIR /src
 COPY deploy/install-packages.sh deploy/packages.txt deploy/
 RUN deploy/install-packages.sh build
 COPY . .
-RUN cmake --preset release -DBEARINGS_TESTS=OFF && cmake --build --preset release --parallel "$(nproc)"
-# Only the libraries that the programs load: their packages would also bring Mesa and LLVM.
-RUN mkdir -p /out/bin /out/lib \
- && install --strip build/bin/* /out/bin \
- && ldd build/bin/* | awk '$2 == "=>" && $1 !~ /^lib(c|m|dl|rt|pthread|resolv)\.so/ { print $3 }' | sort -u \
-    | xargs cp --dereference --target-directory /out/lib
+RUN cmake --preset release -DBEARINGS_TESTS=OFF \
+ && cmake --build --preset release --parallel "$(nproc)" \
+ && deploy/packaging/image-root.sh build /image
 
-FROM ${BASE}
-COPY --from=build /out /usr/local
-RUN ldconfig && useradd --uid 10001 --no-create-home bearings && install -d -o bearings /data
-USER 10001
+# The programs, the libraries that they load and their licences. There is no shell.
+FROM scratch
+COPY --from=build /image /
+ENV PATH=/usr/bin \
+    BEARINGS_MODELS=/data/models \
+    BEARINGS_LISTEN=0.0.0.0:50051 \
+    BEARINGS_HTTP=0.0.0.0:8080
+USER 10001:10001
 WORKDIR /data
-EXPOSE 50051
+EXPOSE 50051 8080
+HEALTHCHECK --interval=10s --timeout=10s --start-period=5m CMD ["bearings-server", "health"]
 ENTRYPOINT ["bearings-server"]
-CMD ["--help"]
+CMD ["serve"]

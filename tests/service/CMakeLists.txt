@@ -33,7 +33,7 @@ if(GRPCURL)
 endif()
 
 bearings_test(service_test
-  SOURCES commands_test.cc frames_test.cc links_test.cc load_test.cc models_test.cc security_test.cc
-          sessions_test.cc
+  SOURCES commands_test.cc frames_test.cc health_test.cc links_test.cc load_test.cc models_test.cc
+          security_test.cc sessions_test.cc
   LIBRARIES bearings_test_processes)
 bearings_test(drill_test SOURCES drill_test.cc LIBRARIES bearings_test_processes)
