@@ -28,8 +28,7 @@ int main(int argc, char** argv) {
     if (!reply.ok()) return Fail(reply.status());
 
     const bearings::Answer& answer = reply->answer;
-    if (answer.fault != bearings::FrameFault::kNone)
-      std::cerr << argv[i] << ": " << Name(answer.fault) << "\n";
+    if (!answer.fault_detail.empty()) std::cerr << argv[i] << ": " << answer.fault_detail << "\n";
     if (answer.state == bearings::State::kLocalized) {
       const bearings::Pose2& pose = answer.estimate->map_from_robot;
       std::cout << "localized " << pose.x << " " << pose.y << " " << pose.yaw << "\n";
