@@ -3,29 +3,32 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/map/median.h"
 #include "core/map/model.h"
 
 namespace bearings::server {
 namespace {
 
 constexpr double kSideInTolerances = 4;
-/// A region is judged by about its last this many visits, so that a busy one shows a change in minutes.
-constexpr double kMostVisits = 12;
-/// A quiet region keeps its record from one day's shift to the next.
-constexpr double kHalfLifeS = 24 * 3600;
-constexpr double kForgottenVisits = 0.1;
-/// Three visits, so that a passer-by or a robot that was carried marks nothing.
-constexpr double kFewestVisits = 2.5;
-/// Between what sound and changed areas give: see docs/reports.md.
-constexpr double kPoorMisfit = 0.3;
+/// A region is judged by the median of its last visits, and a visit by that of its last frames, so that a
+/// passer-by or one robot's dirty lens marks nothing.
+constexpr size_t kVisitsKept = 7, kFewestVisits = 3, kFramesKept = 64;
+constexpr auto kForgottenAfter = std::chrono::days(7);
+/// What is usual depends on the site and the cameras, so a region is poor if it is this much worse than the
+/// site's better regions, or else beyond doubt. docs/reports.md has the measurements.
+constexpr double kAboveUsual = 0.08, kBeyondDoubt = 0.25;
 
 double Side(const Model& model) { return kSideInTolerances * model.map().info().tolerance; }
 
-}  // namespace
-
-double Regions::Record::VisitsAt(Time now) const {
-  return visits * std::exp2(-std::max(0.0, ToSeconds(now - last)) / kHalfLifeS);
+void Append(float value, size_t most, std::vector<float>& values) {
+  if (values.size() == most) values.erase(values.begin());
+  values.push_back(value);
 }
+
+/// Of an even number, the lower of the middle two.
+float LowMedian(const std::vector<float>& values) { return Quantile(values, 0.499); }
+
+}  // namespace
 
 void Regions::Add(const std::string& version, Cell cell, double misfit, Time now) {
   const std::unique_lock lock(mutex_, std::try_to_lock);
@@ -36,30 +39,33 @@ void Regions::Add(const std::string& version, Cell cell, double misfit, Time now
     ++count_;
   }
   Record& record = records[cell];
-  record.visits = std::min(record.VisitsAt(now) + 1, kMostVisits);
-  record.misfit += (misfit - record.misfit) / record.visits;
+  Append(misfit, kVisitsKept, record.misfits);
   record.last = now;
 }
 
-std::vector<Region> Regions::Of(const Model& model, Time now) const {
+std::vector<Region> Regions::Of(const Model& model) const {
   const std::lock_guard lock(mutex_);
   const auto found = by_version_.find(model.version());
   if (found == by_version_.end()) return {};
   const double side = Side(model);
   std::vector<Region> regions;
+  std::vector<double> misfits;
   for (const auto& [cell, record] : found->second) {
-    const double visits = record.VisitsAt(now);
-    regions.push_back({cell.first * side, cell.second * side, side, record.misfit, visits,
-                       visits >= kFewestVisits && record.misfit > kPoorMisfit});
+    if (record.misfits.size() < kFewestVisits) continue;
+    misfits.push_back(LowMedian(record.misfits));
+    regions.push_back({cell.first * side, cell.second * side, side, misfits.back(),
+                       static_cast<int>(record.misfits.size())});
   }
+  const double limit = std::min(Quantile(std::move(misfits), 0.25) + kAboveUsual, kBeyondDoubt);
+  for (Region& region : regions) region.poor = region.misfit > limit;
   return regions;
 }
 
 void Regions::Expire(Time now) {
   const std::lock_guard lock(mutex_);
   for (auto& [version, records] : by_version_) {
-    count_ -= std::erase_if(records,
-                            [&](const auto& entry) { return entry.second.VisitsAt(now) < kForgottenVisits; });
+    count_ -=
+        std::erase_if(records, [&](const auto& entry) { return now - entry.second.last > kForgottenAfter; });
   }
   std::erase_if(by_version_, [](const auto& entry) { return entry.second.empty(); });
 }
@@ -73,15 +79,12 @@ void RegionVisitor::Note(const Answer& answer, const Model& model, Time now, Reg
     cell = {std::llround(pose.x / Side(model)), std::llround(pose.y / Side(model))};
   }
   if (!has_pose || cell != cell_ || model.version() != version_) {
-    if (frames_ > 0) regions.Add(version_, cell_, misfits_ / frames_, now);
+    if (!misfits_.empty()) regions.Add(version_, cell_, LowMedian(misfits_), now);
+    misfits_.clear();
     version_ = model.version();
     cell_ = cell;
-    misfits_ = frames_ = 0;
   }
-  if (has_pose && answer.misfit) {
-    misfits_ += *answer.misfit;
-    ++frames_;
-  }
+  if (has_pose && answer.misfit) Append(*answer.misfit, kFramesKept, misfits_);
 }
 
 }  // namespace bearings::server

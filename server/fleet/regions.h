@@ -19,8 +19,8 @@ namespace bearings::server {
 /// A square of the floor, and how well the fleet's frames have lately fitted the map there.
 struct Region {
   double x = 0, y = 0, side = 0;  ///< Its centre and size.
-  double misfit = 0;              ///< The mean over recent visits; see Answer::misfit.
-  double visits = 0;              ///< Older ones count for less.
+  double misfit = 0;              ///< The median of its last few visits; see Answer::misfit.
+  int visits = 0;
   bool poor = false;
 };
 
@@ -30,21 +30,20 @@ class Regions {
  public:
   using Cell = std::pair<int64_t, int64_t>;
 
-  /// Beyond this many, over all models, visits to new ones are not counted until some have faded.
-  static constexpr size_t kMostRegions = 200'000;
+  /// Beyond this many, over all models, visits to new ones are not counted until some are forgotten.
+  static constexpr size_t kMostRegions = 100'000;
 
   /// Never waits: while another thread is here, the visit goes uncounted.
   void Add(const std::string& version, Cell cell, double misfit, Time now);
-  std::vector<Region> Of(const Model& model, Time now) const;
-  /// Forgets the regions that nobody has visited for days.
+  /// Those with enough visits to judge by.
+  std::vector<Region> Of(const Model& model) const;
+  /// Forgets the regions that nobody has visited for a week.
   void Expire(Time now);
 
  private:
   struct Record {
-    double misfit = 0, visits = 0;
+    std::vector<float> misfits;  ///< Of the last few visits, the newest last.
     Time last;
-
-    double VisitsAt(Time now) const;
   };
 
   mutable std::mutex mutex_;
@@ -61,8 +60,7 @@ class RegionVisitor {
  private:
   std::string version_;
   Regions::Cell cell_;
-  double misfits_ = 0;
-  int frames_ = 0;
+  std::vector<float> misfits_;
 };
 
 }  // namespace bearings::server

@@ -105,7 +105,7 @@ Json RegionsJson(std::vector<Region> regions) {
                     {"y", region.y},
                     {"side", region.side},
                     {"misfit", Rounded(region.misfit)},
-                    {"visits", Rounded(region.visits)}});
+                    {"visits", region.visits}});
   }
   return {{"visited", visited}, {"poorCount", regions.size()}, {"poor", poor}};
 }
@@ -131,7 +131,7 @@ HttpReply State(const Backend& backend, const Query& query) {
   for (const SessionSnapshot& session : sessions) {
     if (KeyOf(session) == shown->first) robots.push_back(RobotJson(session));
   }
-  json["regions"] = RegionsJson(backend.regions.Of(*shown->second.model, now));
+  json["regions"] = RegionsJson(backend.regions.Of(*shown->second.model));
   if (query.contains("session")) json["chosen"] = ChosenJson(backend, Parameter(query, "session"), now);
   return JsonReply(json);
 }

@@ -104,10 +104,10 @@ function showRobots() {
 }
 
 function showRegions({visited, poorCount, poor}) {
-  fill('regions-note', poorCount === 0 ? `None of the ${count(visited, 'region')} that robots have crossed.` :
+  fill('regions-note', poorCount === 0 ? `None of the ${count(visited, 'region')} that robots have crossed often enough to tell.` :
       `${poorCount} of ${count(visited, 'region')}, where frames contradict the map:`);
   update(byId('regions'), ...poor.slice(0, 3).map(({x, y, misfit, visits}) => element('li',
-      button(plan.where([x, y]), () => plan.goTo([x, y])), ` by ${percent(misfit)}, over ${count(Math.round(visits), 'visit')}`)));
+      button(plan.where([x, y]), () => plan.goTo([x, y])), ` by ${percent(misfit)}, over ${count(visits, 'visit')}`)));
 }
 
 function show() {
