@@ -72,7 +72,7 @@ void Worker::Run() {
     const Time now = Clock::now();
     if (now >= next_check) {
       next_check = now + kCheckInterval;
-      pacer.Review(now);
+      pacer.Review(now, static_cast<int>(calls_.size()));
       for (const auto& [key, call] : calls_) call->Check(now);
     }
   }
@@ -97,6 +97,7 @@ void Worker::GatherEvents() {
 void Worker::TakeEvents(Time until) {
   // After each event, gRPC's next poll returns without looking, so one miss does not mean "no more".
   for (int events = 0, misses = 0; events < kEventsPerRound && misses < 2;) {
+    if (scheduler.tracked_waiting() >= pacer.most_waiting()) return;
     // Once there is work, it takes only what has already arrived.
     const Time deadline = retired_.empty() ? std::min(until, scheduler.NextDue()) : Time::min();
     if (TakeEvent(Deadline(deadline))) {
@@ -119,6 +120,7 @@ void Worker::RunJobs() {
     scheduler.Charge(turn->lane, now - before);
   }
   for (Call* call : ran_) call->Send();
+  pacer.NoteTurns(static_cast<int>(ran_.size()));
   ran_.clear();
   arena_->Reset();
 }

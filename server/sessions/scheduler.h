@@ -42,6 +42,7 @@ class Scheduler {
   /// Says how long the last turn took.
   void Charge(Lane lane, Clock::duration spent);
 
+  int tracked_waiting() const { return static_cast<int>(tracked_.size()); }
   /// When Next will have something: Time::min() if it has already, Time::max() if nothing waits.
   Time NextDue() const;
 

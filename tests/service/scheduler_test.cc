@@ -52,7 +52,7 @@ TEST(Pacer, GathersAFleetsFramesButNeitherAFewRobotsNorAReplays) {
   Time now;
   const auto gathers = [&](int frames, Clock::duration since_last) {
     for (int i = 0; i < frames; ++i) pacer.NoteFrame(since_last);
-    pacer.Review(now += seconds(1));
+    pacer.Review(now += seconds(1), 200);
     return pacer.gathering();
   };
   EXPECT_TRUE(gathers(2000, milliseconds(100)));
@@ -68,6 +68,16 @@ TEST(Pacer, ThreadsShareABeatAndOneThatIsBehindDoesNotWait) {
     EXPECT_EQ(pacer.NextRound(beat + start + microseconds(500)), beat + Pacer::kPeriod);
     EXPECT_EQ(pacer.NextRound(beat + seconds(1)), beat + seconds(1));
   }
+}
+
+TEST(Pacer, LeavesNoMoreThanASecondsWorkUnread) {
+  Pacer pacer;
+  pacer.NoteTurns(1000);
+  pacer.Review(Time() + milliseconds(200), 2000);
+  EXPECT_EQ(pacer.most_waiting(), Pacer::kUsualMostWaiting);
+  pacer.NoteTurns(1000);
+  pacer.Review(Time() + milliseconds(400), 20'000);
+  EXPECT_NEAR(pacer.most_waiting(), 15'000, 1);
 }
 
 TEST(RateLimit, AllowsASecondsWorthAtOnceAndThenItsRate) {
