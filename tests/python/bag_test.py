@@ -99,6 +99,7 @@ class Bags(unittest.TestCase):
         def write_pose(t, pose):
             bag.navigation(t, pose, with_correction=False)
             bag.pose("/goal_pose", t, "map", Pose(9, 9))
+            bag.pose("/marker/pose", t, "base_footprint", Pose(1))
             if not 0.2 < t < 0.8:
                 bag.pose("/slam/pose", t, "map", pose)
 

@@ -50,7 +50,11 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main() -> None:
-    flags = vars(_parser().parse_args())
+    words = sys.argv[1:]
+    if "--mount" in words[:-1]:  # Or argparse would take a negative x for a flag.
+        at = words.index("--mount")
+        words[at : at + 2] = ["=".join(words[at : at + 2])]
+    flags = vars(_parser().parse_args(words))
     if importlib.util.find_spec("rosbags") is None:
         sys.exit("bearings-bag: reading bags needs the rosbags package, from pip or conda-forge")
     from bearings.bag.convert import Choices, convert

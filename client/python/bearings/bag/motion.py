@@ -102,7 +102,8 @@ class Motion:
         topics = [
             topic
             for topic in self._topics.values()
-            if _is_odometry_frame(topic.fixed_frame) and self.tree.path(topic.moving_frame, self.robot_frame)
+            if _is_odometry_frame(topic.fixed_frame)
+            and (not self.robot_frame or self.tree.path(topic.moving_frame, self.robot_frame))
         ]
         return frames[0] if frames else topics[0] if len(topics) == 1 else None
 
@@ -136,11 +137,16 @@ class Motion:
         moves = frames and not all(edge.static for edge in self._path_to_robot(frames[0])[1])
         return frames[0] if moves and frames[0].rpartition("/")[2] not in _ROBOT_FRAMES else None
 
+    def _could_be_the_robots(self, topic: PoseTopic) -> bool:
+        """Not a goal, nor something that the robot sees, whose pose is in one of the robot's own frames."""
+        seen = self.robot_frame and self.robot_frame in self.tree.ancestry(topic.fixed_frame)
+        return not seen and not _NOT_THE_ROBOTS.search(topic.name)
+
     def _choose_unasked(self) -> PoseTopic | str:
         frame = self._fixed_frame()
         if frame and not _is_odometry_frame(frame):
             return frame
-        topics = [topic for topic in self._topics.values() if not _NOT_THE_ROBOTS.search(topic.name)]
+        topics = [topic for topic in self._topics.values() if self._could_be_the_robots(topic)]
         mapped = [topic for topic in topics if not _is_odometry_frame(topic.fixed_frame)]
         if frame and not mapped:
             return frame
