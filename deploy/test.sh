@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-deploy/install-packages.sh build test
+deploy/install-packages.sh build test browser
 cmake --preset release -DBEARINGS_TESTS=ON "$@"
 cmake --build --preset release --parallel "$(nproc)"
 ctest --preset release --parallel "$(nproc)" --no-tests=error

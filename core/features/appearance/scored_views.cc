@@ -7,11 +7,12 @@
 
 namespace bearings {
 
-ScoredViews::ScoredViews(const Map& map, Eigen::ArrayXf log_ratios, Eigen::ArrayXf turns_rad,
-                         double turn_range_rad, double turn_sigma_rad)
+ScoredViews::ScoredViews(const Map& map, const ViewFilter& allowed, Eigen::ArrayXf log_ratios,
+                         Eigen::ArrayXf turns_rad, double turn_range_rad, double turn_sigma_rad)
     : ViewEvidence(map, turn_range_rad, turn_sigma_rad),
       log_ratios_(std::move(log_ratios)),
       turns_rad_(std::move(turns_rad)) {
+  SetHidden(allowed, kHiddenLog, log_ratios_);
   if (!map.is_route()) return;
   // One pass along a route shows nothing of how a step aside looks, so the likelihood is far too sharp, and
   // errs alike from frame to frame. It is flattened, keeping its mean.
@@ -20,6 +21,7 @@ ScoredViews::ScoredViews(const Map& map, Eigen::ArrayXf log_ratios, Eigen::Array
   const Eigen::ArrayXf sharp = (log_ratios_ - largest).max(-60).exp(),
                        flat = (kSharpness * (log_ratios_ - largest)).max(-60).exp();
   log_ratios_ = largest + (sharp.mean() * (kFloor + (1 - kFloor) * flat / flat.mean())).log();
+  SetHidden(allowed, kHiddenLog, log_ratios_);
 }
 
 std::vector<int> Largest(const Eigen::ArrayXf& values, int count) {

@@ -81,7 +81,7 @@ class Eigenspace final : public Method {
     Eigen::ArrayXf log_ratios = (least - squared_distances) * (precision / 2);
     log_ratios += gate.LogRatio(patch, nearest) - std::log(log_ratios.max(-60).exp().mean());
     const double step_rad = paths_.empty() ? 0 : map_.heading_step_rad();
-    return std::make_unique<ScoredViews>(map_, std::move(log_ratios), std::move(turns), step_rad / 2,
+    return std::make_unique<ScoredViews>(map_, allowed, std::move(log_ratios), std::move(turns), step_rad / 2,
                                          kTurnSigmaInSteps * step_rad);
   }
 

@@ -21,7 +21,6 @@ constexpr int kSummedViews = 32;
 /// How many views a search aligns with a panorama.
 constexpr int kAlignedViews = 64;
 constexpr double kTurnSigmaRad = Radians(3);
-constexpr float kHiddenLog = -1e9;
 
 /// The features find the place roughly. Aligning the panorama with a view then tells the heading, and how
 /// near the view is.
@@ -93,7 +92,7 @@ class Supervised final : public Method {
     if (!stored_.header.uses_spectra) {
       const auto [ratios, nearest, fit] = Likelihood(PixelInput(image), allowed);
       return std::make_unique<ScoredViews>(
-          map_, (ratios + kMisleadingShare).log() + stored_.gate.LogRatio(image, nearest));
+          map_, allowed, (ratios + kMisleadingShare).log() + stored_.gate.LogRatio(image, nearest));
     }
     Vector spectra = RowSpectra(image);
     const auto [ratios, nearest, fit] = Likelihood(Magnitudes(spectra), allowed);
@@ -127,7 +126,6 @@ class Supervised final : public Method {
       total += kernel;
     }
     ratios *= ratios.size() / total / stored_.densities.array();
-    SetHidden(allowed, 0, ratios);
     return {std::move(ratios), nearest.front(),
             std::exp(std::clamp(best + stored_.header.usual_gap * stored_.header.usual_gap / 2, -8.f, 0.f))};
   }
