@@ -15,7 +15,8 @@ cmake -S /example -B /found >/dev/null
 cmake --build /found
 
 add git protobuf-compiler protobuf-compiler-grpc
-cmake -S /example -B /fetched -DBEARINGS_GIT_URL=file:///src -DBEARINGS_GIT_TAG="$(git -C /src rev-parse HEAD)"
+cmake -S /example -B /fetched -DBEARINGS_GIT_URL=file:///src -DBEARINGS_GIT_TAG="$(git -C /src rev-parse HEAD)" \
+  >/dev/null
 cmake --build /fetched --parallel "$(nproc)" >/dev/null
 if dpkg-query --show | grep -E 'eigen|fftw|opencv|openblas'; then exit 1; fi
 

@@ -38,7 +38,7 @@ def series_named_in(expression):
     """A selector for each metric, and for each label value that goes with it."""
     for metric, labels in re.findall(r"(bearings_\w+)(\{[^}]*\})?", expression):
         yield metric
-        for label, values in re.findall(r'(\w+)[=!]~?"([\w.|]+)"', labels):
+        for label, values in re.findall(r'(\w+)!?=~?"([\w.|]+)"', labels):
             yield from (f'{metric}{{{label}="{value}"}}' for value in values.split("|"))
 
 
