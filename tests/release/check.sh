@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # check.sh WORK [image|packages|arm64]...: the checks that need a clean Debian 12 root. Run it as root, on a
-# committed tree, before a release. WORK takes about 3 GB, and nothing stays mounted in it.
+# committed tree, before a release. WORK takes about 6 GB, and nothing stays mounted in it.
 set -euo pipefail
 here=$(realpath "$(dirname "$0")")
 source=$(realpath "$here/../..")
