@@ -42,7 +42,8 @@ std::string Basis(const Map& map, const Assessment& assessment) {
     text += StrFormat(", times the %.0f%% of the ground that is within %s of a view",
                       100 * assessment.coverage.within_tolerance, Length(map, map.info().tolerance));
   }
-  return text + ". Another day or path will differ.";
+  return text + (map.is_route() ? ". It holds for robots that follow the route, and another day will differ."
+                                : ". Another day will differ.");
 }
 
 /// What holds back the model as a whole.
@@ -112,7 +113,7 @@ std::vector<std::string> Advise(const Model& model, const Assessment& assessment
     advice.push_back(
         StrFormat("Check the poses of the views that were left out (%d).", assessment.left_out.size()));
   }
-  if (assessment.as_surveyed.right_pct < 80) {
+  if (assessment.as_surveyed.right_pct + assessment.look_alike_pct < 80) {
     advice.emplace_back(
         "Survey more densely where the report (--html) shows weak places, and check the poses there.");
   }

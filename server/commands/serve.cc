@@ -111,7 +111,7 @@ absl::Status RunServe(const ServeOptions& options) {
   std::unique_ptr<HttpServer> http;
   if (http_address) {
     std::vector<Route> routes = MonitoringRoutes(backend);
-    std::ranges::move(FleetRoutes(backend), std::back_inserter(routes));
+    std::ranges::move(FleetRoutes(backend, options.models), std::back_inserter(routes));
     ASSIGN_OR_RETURN(http, HttpServer::Start(*http_address, options.credentials, gatekeeper, routes));
   }
   // A thread each, so that neither a large model nor a slow Redis delays a revocation.

@@ -7,6 +7,7 @@
 #include "server/pages/page.h"
 #include "server/pages/page_data.h"
 #include "server/sessions/session_table.h"
+#include "server/telemetry/log.h"
 
 namespace bearings::server {
 namespace {
@@ -136,21 +137,30 @@ HttpReply State(const Backend& backend, const Query& query) {
   return JsonReply(json);
 }
 
-HttpReply Plan(const Backend& backend, const Query& query) {
+std::optional<OccupancyMap> FloorAt(const std::filesystem::path& yaml) {
+  if (std::error_code error; !std::filesystem::exists(yaml, error)) return std::nullopt;
+  absl::StatusOr<std::optional<OccupancyMap>> floor = OccupancyMap::Read(yaml);
+  if (floor.ok()) return *std::move(floor);
+  Log(Level::kWarning, "occupancy map refused", {{"cause", std::string(floor.status().message())}});
+  return std::nullopt;
+}
+
+HttpReply Plan(const Backend& backend, const std::filesystem::path& models_folder, const Query& query) {
   const std::map<SiteKey, Site> sites = Sites(backend, backend.sessions.Snapshots(Clock::now()));
   const auto site = sites.find({Parameter(query, "model"), Parameter(query, "map")});
   if (site == sites.end()) return {.body = "no such map\n", .status = 404};
   const Map& map = site->second.model->map();
-  return JsonReply(PlanJson(map, PlanSpots(map), std::nullopt));
+  return JsonReply(PlanJson(map, PlanSpots(map), FloorAt(models_folder / (site->first.first + ".yaml"))));
 }
 
 }  // namespace
 
-std::vector<Route> FleetRoutes(const Backend& backend) {
+std::vector<Route> FleetRoutes(const Backend& backend, const std::filesystem::path& models_folder) {
   return {
       {"/", [page = MakePage("fleet")](const Query&) { return HttpReply{page, "text/html; charset=utf-8"}; }},
       {"/fleet/state", [&backend](const Query& query) { return State(backend, query); }},
-      {"/fleet/plan", [&backend](const Query& query) { return Plan(backend, query); }}};
+      {"/fleet/plan",
+       [&backend, models_folder](const Query& query) { return Plan(backend, models_folder, query); }}};
 }
 
 }  // namespace bearings::server

@@ -23,13 +23,16 @@ std::string DescribeLens(const Lens& lens) {
   return std::holds_alternative<CalibratedLens>(lens) ? "a calibrated lens" : "a lens that sees all round";
 }
 
-/// The first few trials that are not at the same place as one before them, or at that one's rival.
+/// The first few trials that share no place, their own or their rival's, with one before them.
 std::vector<Trial> Distinct(const Map& map, const std::vector<Trial>& trials, double apart) {
   std::vector<Trial> kept;
   for (const Trial& trial : trials) {
     if (kept.size() == kMostPictured) break;
     const auto near = [&](int view) {
-      return view >= 0 && Distance(map.view(view).pose, trial.outcome.truth) < apart;
+      const auto within = [&](int end) {
+        return end >= 0 && Distance(map.view(view).pose, map.view(end).pose) < apart;
+      };
+      return view >= 0 && (within(trial.view) || within(trial.rival));
     };
     if (std::ranges::none_of(kept, [&](const Trial& other) { return near(other.view) || near(other.rival); }))
       kept.push_back(trial);

@@ -12,7 +12,7 @@ namespace bearings::server {
 
 /// A site's floor plan, as ROS's map_server reads it: a YAML file that names a PGM, PNG or JPEG image.
 struct OccupancyMap {
-  enum Shade : uint8_t { kOccupied = 90, kUnknown = 232, kFree = 255 };
+  enum Shade : uint8_t { kOccupied = 140, kUnknown = 232, kFree = 255 };
 
   GreyImage shades;
   double resolution = 0;  ///< The side of a pixel.

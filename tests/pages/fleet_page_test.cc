@@ -83,6 +83,19 @@ TEST(FleetPage, MarksWhereFramesContradictTheMap) {
   EXPECT_GT(browser.CountPixels("#plan canvas", 194, 55, 46), 1000);
 }
 
+TEST(FleetPage, DrawsAnOccupancyMapThatIsBesideTheModelAndLogsABrokenOne) {
+  const Server server;
+  const auto floor = [&] {
+    return json::parse(server.Get("/fleet/plan?model=site&map=" + Site::Get().first->map().info().id).body)
+        .at("occupancy");
+  };
+  server.own_models.Write("site.yaml", "image: site.pgm\nresolution: 0.5\norigin: [0, 0, 0]\n");
+  EXPECT_TRUE(floor().is_null());
+  EXPECT_TRUE(server.EventuallyLogs("occupancy map refused"));
+  server.own_models.Write("site.pgm", "P5 20 16 255\n" + std::string(320, 0));
+  EXPECT_EQ(floor().at("width"), 10);
+}
+
 TEST(FleetPage, WithCredentialsItIsForViewersWhoseTokenStaysOutOfTheLog) {
   const ScratchFolder site;
   ASSERT_EQ(

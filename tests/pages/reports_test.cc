@@ -106,7 +106,7 @@ TEST_F(Reports, TheMapsPageShowsPlacesLookAlikesAndUnsurveyedFloor) {
   EXPECT_THAT(browser.Text("#alike"), HasSubstr("place </script>" + kName));
   // The floor is 20 m long and the site 11 m.
   EXPECT_THAT(browser.Text("#gaps"), ::testing::ContainsRegex("[4-7][0-9]% of the free floor"));
-  EXPECT_TRUE(Eventually([&] { return browser.CountPixels("#plan canvas", 90, 90, 90) > 10'000; }));
+  EXPECT_TRUE(Eventually([&] { return browser.CountPixels("#plan canvas", 140, 140, 140) > 10'000; }));
   const int found = browser.CountPixels("#plan canvas", 0x1f, 0x6f, 0xb2);
   browser.Click("option[value=tracked]");
   EXPECT_GT(browser.CountPixels("#plan canvas", 0x1f, 0x6f, 0xb2), found);

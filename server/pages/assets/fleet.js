@@ -34,10 +34,10 @@ function drawRobot(context, robot, size) {
 }
 
 function drawBelief(context, {heat, pose, turn}) {
-  const radius = Math.max(24, 2.5 * plan.site.tolerance * plan.scale);
+  const radius = Math.max(24, 3 * plan.site.tolerance * plan.scale);
   for (const place of heat) {
     const glow = context.createRadialGradient(...plan.at(place), 0, ...plan.at(place), radius);
-    glow.addColorStop(0, `rgba(142, 68, 173, ${Math.sqrt(place[2])})`);
+    glow.addColorStop(0, `rgba(142, 68, 173, ${0.9 * Math.sqrt(place[2] / heat[0][2])})`);
     glow.addColorStop(1, 'rgba(142, 68, 173, 0)');
     disc(context, plan.at(place), radius, glow);
   }
@@ -105,7 +105,7 @@ function showRobots() {
 
 function showRegions({visited, poorCount, poor}) {
   fill('regions-note', poorCount === 0 ? `None of the ${count(visited, 'region')} that robots have crossed often enough to tell.` :
-      `${poorCount} of ${count(visited, 'region')}, where frames contradict the map:`);
+      `${poorCount} of ${count(visited, 'region')} contradict the map:`);
   update(byId('regions'), ...poor.slice(0, 3).map(({x, y, misfit, visits}) => element('li',
       button(plan.where([x, y]), () => plan.goTo([x, y])), ` by ${percent(misfit)}, over ${count(visits, 'visit')}`)));
 }
@@ -158,7 +158,7 @@ async function poll() {
       update(byId('status'), `Out of date: ${error.message}`);
     }
     // A server that is slow to answer is asked less often.
-    const pause = Math.min(5000, Math.max(500, 20 * (performance.now() - start)));
+    const pause = Math.min(3000, Math.max(500, 10 * (performance.now() - start)));
     await Promise.race([woken, new Promise((resolve) => setTimeout(resolve, pause))]);
   }
 }

@@ -45,7 +45,7 @@ class Plan {
     if (!this.site) return;
     const points = [...this.site.spots, ...this.extra].map((point) => this.#flat(point));
     const [[west, east], [south, north]] = [Plan.#range(points, 0), Plan.#range(points, 1)];
-    const margin = 4 * Math.max(this.site.tolerance, this.site.spotRadius);
+    const margin = (this.site.occupancy ? 8 : 4) * Math.max(this.site.tolerance, this.site.spotRadius);
     this.#centre = [(west + east) / 2, (south + north) / 2];
     this.scale = this.fitScale = Math.min(Math.max(1, this.node.clientWidth - 50) / (east - west + margin),
                                           Math.max(1, this.node.clientHeight - 70) / (north - south + margin));
