@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/image/filters.cc"
@@ -20,41 +19,58 @@ const float* ClampedRow(const Plane& plane, int y) {
   return plane.Row(std::clamp(y, 0, plane.size().height - 1));
 }
 
-/// Continues each row past its ends: round the cylinder, or with the last value.
-void ExtendRows(Plane& plane) {
+/// Continues a row past its ends: round the cylinder, or with the last value.
+HWY_INLINE void ExtendRow(Plane& plane, int y) {
   const int width = plane.size().width;
-  for (int y = 0; y < plane.size().height; ++y) {
-    float* row = plane.Row(y);
-    std::fill(row + width, row + PaddedCount(width) + kMargin, row[width - 1]);
-    std::fill_n(row - kMargin, kMargin, row[0]);
-    if (plane.wraps() && width >= kMargin) {
-      std::copy_n(row, kMargin, row + width);
-      std::copy_n(row + width - kMargin, kMargin, row - kMargin);
+  float* row = plane.Row(y);
+  if (plane.wraps() && width >= kMargin) {
+    std::fill(row + width, row + PaddedCount(width) + kMargin, 0.0F);
+    std::copy_n(row, kMargin, row + width);
+    std::copy_n(row + width - kMargin, kMargin, row - kMargin);
+  } else {
+    const float first = row[0], last = row[width - 1];
+    std::fill(row + width, row + PaddedCount(width), last);
+    std::fill_n(row + PaddedCount(width), kMargin, last);
+    std::fill_n(row - kMargin, kMargin, first);
+  }
+}
+
+/// The sums of each column, or of its squares, over 2 radius + 1 rows, for one row after another. It keeps
+/// two rows, so that they stay in the cache, and works one ahead, so that a row has been stored before it is
+/// read.
+template <bool kSquared>
+class ColumnSums {
+ public:
+  ColumnSums(const Plane& plane, int radius)
+      : plane_(plane), radius_(radius), rows_({plane.size().width, 2}, plane.wraps()) {
+    for (int x = 0; x < PaddedCount(plane.size().width); x += kLanes) {
+      Floats sum = All(0);
+      for (int y = -radius; y <= radius; ++y) sum += Term(ClampedRow(plane, y) + x);
+      Store(sum, rows_.Row(0) + x);
     }
+    ExtendRow(rows_, 0);
   }
-}
 
-/// Sums each column over 2 radius + 1 rows, ready for SumAcross.
-Plane SumDown(const Plane& plane, int radius) {
-  Plane sums(plane.size(), plane.wraps());
-  const int width = PaddedCount(plane.size().width);
-  for (int x = 0; x < width; x += kLanes) {
-    Floats sum = All(0);
-    for (int y = -radius; y <= radius; ++y) sum += Load(ClampedRow(plane, y) + x);
-    Store(sum, sums.Row(0) + x);
-  }
-  for (int y = 1; y < plane.size().height; ++y) {
-    const float *entering = ClampedRow(plane, y + radius), *leaving = ClampedRow(plane, y - radius - 1);
-    const float* above = sums.Row(y - 1);
-    float* row = sums.Row(y);
+  HWY_INLINE const float* Next() {
+    const float* sums = rows_.Row(y_++ % 2);
+    const float *entering = ClampedRow(plane_, y_ + radius_), *leaving = ClampedRow(plane_, y_ - radius_ - 1);
+    float* next = rows_.Row(y_ % 2);
+    const int width = PaddedCount(plane_.size().width);
     for (int x = 0; x < width; x += kLanes)
-      Store(Load(above + x) + Load(entering + x) - Load(leaving + x), row + x);
+      Store(Load(sums + x) + Term(entering + x) - Term(leaving + x), next + x);
+    ExtendRow(rows_, y_ % 2);
+    return sums;
   }
-  ExtendRows(sums);
-  return sums;
-}
 
-/// The mean of the square around each pixel, from SumDown's result.
+ private:
+  static HWY_INLINE Floats Term(const float* at) { return kSquared ? Load(at) * Load(at) : Load(at); }
+
+  const Plane& plane_;
+  int radius_, y_ = 0;
+  Plane rows_;
+};
+
+/// The mean of the square around each pixel, from a row of ColumnSums.
 HWY_INLINE Floats MeanAcross(const float* sums, int radius) {
   Floats left = Load(sums), right = All(0);
   for (int i = 1; i <= radius; ++i) {
@@ -64,18 +80,32 @@ HWY_INLINE Floats MeanAcross(const float* sums, int radius) {
   return (left + right) * All(1.0F / ((2 * radius + 1) * (2 * radius + 1)));
 }
 
-/// Sums each column with weights 1, 2, 1.
-Plane SmoothDown(const Plane& plane) {
-  Plane sums(plane.size(), plane.wraps());
-  for (int y = 0; y < plane.size().height; ++y) {
-    const float *above = ClampedRow(plane, y - 1), *row = plane.Row(y), *below = ClampedRow(plane, y + 1);
-    float* out = sums.Row(y);
-    for (int x = 0; x < PaddedCount(plane.size().width); x += kLanes) {
+/// A slight blur less the mean of the square around each pixel.
+Plane Detail(const Plane& grey) {
+  constexpr int kMeanRadius = 3;
+  const int width = PaddedCount(grey.size().width);
+  Plane detail(grey.size(), grey.wraps()), smooth({grey.size().width, 2}, grey.wraps());
+  const auto smooth_down = [&](int y) HWY_ATTR {
+    const float *above = ClampedRow(grey, y - 1), *row = ClampedRow(grey, y),
+                *below = ClampedRow(grey, y + 1);
+    float* out = smooth.Row(y % 2);
+    for (int x = 0; x < width; x += kLanes)
       Store(hn::MulAdd(All(2), Load(row + x), Load(above + x) + Load(below + x)), out + x);
+    ExtendRow(smooth, y % 2);
+  };
+  smooth_down(0);
+  ColumnSums<false> sums(grey, kMeanRadius);
+  for (int y = 0; y < grey.size().height; ++y) {
+    smooth_down(y + 1);
+    const float *smooth_row = smooth.Row(y % 2), *sums_row = sums.Next();
+    float* out = detail.Row(y);
+    for (int x = 0; x < width; x += kLanes) {
+      const Floats blurred =
+          hn::MulAdd(All(2), Load(smooth_row + x), Load(smooth_row + x - 1) + Load(smooth_row + x + 1));
+      Store(hn::MulSub(blurred, All(1.0F / 16), MeanAcross(sums_row + x, kMeanRadius)), out + x);
     }
   }
-  ExtendRows(sums);
-  return sums;
+  return detail;
 }
 
 /// Stores two values of 0..255 from each lane as one 16-bit pair.
@@ -129,13 +159,19 @@ Plane Warp(const GreyImage& image, const WarpTable& table) {
   const Ints fraction = hn::Set(kInt, (1 << kBits) - 1), byte = hn::Set(kInt, 0xFF);
   const Floats per_step = All(1.0F / ((1 << kBits) - 1));
   Plane plane(table.size, table.wraps);
+  const int width = PaddedCount(table.size.width);
   const auto* entries = reinterpret_cast<const int32_t*>(table.entries.data());
   for (int y = 0; y < table.size.height; ++y) {
     float* row = plane.Row(y);
-    for (int x = 0; x < PaddedCount(table.size.width); x += kLanes, entries += kLanes) {
-      const Ints entry = hn::LoadU(kInt, entries);
-      const Ints offset = hn::ShiftRight<2 * kBits - 1>(entry) & hn::Set(kInt, 0x1FFFFE);
-      const Ints four = hn::GatherOffset(kInt, reinterpret_cast<const int32_t*>(paired), offset);
+    // Gathers overlap only in a loop of their own.
+    for (int x = 0; x < width; x += kLanes) {
+      const Ints offset =
+          hn::ShiftRight<2 * kBits - 1>(hn::LoadU(kInt, entries + x)) & hn::Set(kInt, 0x1FFFFE);
+      Store(hn::BitCast(kFloat, hn::GatherOffset(kInt, reinterpret_cast<const int32_t*>(paired), offset)),
+            row + x);
+    }
+    for (int x = 0; x < width; x += kLanes, entries += kLanes) {
+      const Ints entry = hn::LoadU(kInt, entries), four = hn::BitCast(kInt, Load(row + x));
       const Floats across = hn::ConvertTo(kFloat, hn::ShiftRight<kBits>(entry) & fraction) * per_step;
       const Floats down = hn::ConvertTo(kFloat, entry & fraction) * per_step;
       const Floats left = Mix(hn::ConvertTo(kFloat, four & byte),
@@ -163,25 +199,10 @@ Plane Halve(const Plane& plane) {
 }
 
 ContrastImage LocalContrast(const Plane& grey, const Plane& seen, float noise) {
-  constexpr int kMeanRadius = 3, kDeviationRadius = 3;
+  constexpr int kDeviationRadius = 3;
   const auto [width, height] = grey.size();
-  Plane detail = SmoothDown(grey), energy = SumDown(grey, kMeanRadius);
-  {
-    Plane smooth = std::exchange(detail, Plane(grey.size(), grey.wraps()));
-    Plane sums = std::exchange(energy, Plane(grey.size(), grey.wraps()));
-    for (int y = 0; y < height; ++y) {
-      const float *smooth_row = smooth.Row(y), *sums_row = sums.Row(y);
-      float *detail_row = detail.Row(y), *energy_row = energy.Row(y);
-      for (int x = 0; x < PaddedCount(width); x += kLanes) {
-        const Floats blurred =
-            hn::MulAdd(All(2), Load(smooth_row + x), Load(smooth_row + x - 1) + Load(smooth_row + x + 1));
-        const Floats value = hn::MulSub(blurred, All(1.0F / 16), MeanAcross(sums_row + x, kMeanRadius));
-        Store(value, detail_row + x);
-        Store(value * value, energy_row + x);
-      }
-    }
-  }
-  energy = SumDown(energy, kDeviationRadius);
+  const Plane detail = Detail(grey);
+  ColumnSums<true> energy(detail, kDeviationRadius);
 
   constexpr uint16_t kBothUnseen = 0x8080;
   ContrastImage image{grey.size(), PaddedCount(width) + 2};
@@ -189,7 +210,7 @@ ContrastImage LocalContrast(const Plane& grey, const Plane& seen, float noise) {
   std::vector<int32_t> previous(PaddedCount(width), 0x80);
   for (int y = 0; y <= height; ++y) {
     uint16_t* out = &image.pairs[static_cast<size_t>(y) * image.stride + 1];
-    const float *detail_row = ClampedRow(detail, y), *energy_row = ClampedRow(energy, y),
+    const float *detail_row = ClampedRow(detail, y), *energy_row = energy.Next(),
                 *seen_row = ClampedRow(seen, y);
     for (int x = 0; x < PaddedCount(width); x += kLanes) {
       const Floats variance = hn::Abs(MeanAcross(energy_row + x, kDeviationRadius)) + All(noise * noise);
@@ -212,8 +233,10 @@ Cells OrientationCells(const Plane& grey, const Plane& seen, const CellOptions& 
   const auto [cells, orientations, mean_radius, noise] = options;
   const int channels = orientations + Cells::kSlopes;
   Plane extended(grey.size(), grey.wraps()), magnitude(grey.size(), grey.wraps());
-  for (int y = 0; y < height; ++y) std::copy_n(grey.Row(y), width, extended.Row(y));
-  ExtendRows(extended);
+  for (int y = 0; y < height; ++y) {
+    std::copy_n(grey.Row(y), width, extended.Row(y));
+    ExtendRow(extended, y);
+  }
   for (int y = 0; y < height; ++y) {
     const float *above = ClampedRow(extended, y - 1), *row = extended.Row(y),
                 *below = ClampedRow(extended, y + 1);
@@ -222,18 +245,19 @@ Cells OrientationCells(const Plane& grey, const Plane& seen, const CellOptions& 
       Store(hn::Sqrt(across * across + down * down), magnitude.Row(y) + x);
     }
   }
-  const Plane sums = SumDown(magnitude, mean_radius);
+  ColumnSums<false> sums(magnitude, mean_radius);
 
   Plane bands({width, cells.height * channels}, grey.wraps());
   for (int i = 0; i < bands.size().height; ++i) std::fill_n(bands.Row(i), PaddedCount(width), 0.0F);
   for (int y = 0; y < height; ++y) {
     const float *above = ClampedRow(extended, y - 1), *row = extended.Row(y),
                 *below = ClampedRow(extended, y + 1);
+    const float* sums_row = sums.Next();
     const Split split = SplitBetweenCells(y, height, cells.height);
     const int upper = std::max(split.cell, 0) * channels,
               lower = std::min(split.cell + 1, cells.height - 1) * channels;
     for (int x = 0; x < PaddedCount(width); x += kLanes) {
-      const Floats scale = Load(seen.Row(y) + x) / (MeanAcross(sums.Row(y) + x, mean_radius) + All(noise));
+      const Floats scale = Load(seen.Row(y) + x) / (MeanAcross(sums_row + x, mean_radius) + All(noise));
       const Floats strength = scale * Load(magnitude.Row(y) + x);
       const Floats across = Load(row + x + 1) - Load(row + x - 1), down = Load(below + x) - Load(above + x);
       const Floats turn = Atan2(down, across) * All(orientations / std::numbers::pi_v<float>);

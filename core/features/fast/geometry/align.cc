@@ -1,6 +1,5 @@
 #include "core/features/fast/geometry/align.h"
 
-#include <Eigen/Cholesky>
 #include <Eigen/Core>
 #include <Eigen/LU>
 
@@ -33,6 +32,23 @@ Eigen::Vector3d Offset(const Pose2& pose, const Pose2& from) {
   return {pose.x - from.x, pose.y - from.y, WrapAngle(pose.yaw - from.yaw)};
 }
 
+/// Normal equations with pitch and roll eliminated, which leaves only blocks that invert in closed form.
+struct Reduced {
+  explicit Reduced(const Matrix5& matrix)
+      : per_tilt(matrix.bottomRightCorner<2, 2>().inverse()),
+        coupling(matrix.topRightCorner<3, 2>() * per_tilt),
+        per_pose((matrix.topLeftCorner<3, 3>() - coupling * matrix.bottomLeftCorner<2, 3>()).inverse()) {}
+
+  Vector5 Solve(const Vector5& right) const {
+    const Eigen::Vector3d pose = per_pose * (right.head<3>() - coupling * right.tail<2>());
+    return (Vector5() << pose, per_tilt * right.tail<2>() - coupling.transpose() * pose).finished();
+  }
+
+  Eigen::Matrix2d per_tilt;
+  Eigen::Matrix<double, 3, 2> coupling;
+  Eigen::Matrix3d per_pose;  ///< The top left of the whole inverse.
+};
+
 }  // namespace
 
 Alignment Align(const Cloud& cloud, int level, Pyramid& frame, const Eye& start, int most_steps,
@@ -61,7 +77,7 @@ Alignment Align(const Cloud& cloud, int level, Pyramid& frame, const Eye& start,
     Matrix5 with_prior = hessian / kOverRelaxation;
     with_prior.topLeftCorner<3, 3>() += axes.transpose() * pull * axes;
     gradient.head<3>() += axes.transpose() * pull * Offset(eye.pose, anchor);
-    const Vector5 step = -with_prior.ldlt().solve(gradient);
+    const Vector5 step = -Reduced(with_prior).Solve(gradient);
     if (!(step.cwiseAbs().maxCoeff() < 100)) break;
     eye.pose = eye.pose * Pose2{step[0], step[1], step[2]};
     eye.pitch = std::clamp(eye.pitch + step[3], -0.2, 0.2);
@@ -71,7 +87,8 @@ Alignment Align(const Cloud& cloud, int level, Pyramid& frame, const Eye& start,
 
   Alignment alignment{eye};
   Eigen::Map<Eigen::Matrix3d> covariance(alignment.measured.covariance.data());
-  covariance = MapFromEye(eye) * hessian.inverse().topLeftCorner<3, 3>() * MapFromEye(eye).transpose();
+  const Eigen::Matrix3d axes = MapFromEye(eye);
+  covariance = axes * Reduced(hessian).per_pose * axes.transpose();
   const Eigen::Vector3d held_back = covariance * pull * Offset(eye.pose, anchor);
   alignment.measured.pose = {eye.pose.x + held_back[0], eye.pose.y + held_back[1],
                              WrapAngle(eye.pose.yaw + held_back[2])};

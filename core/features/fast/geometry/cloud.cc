@@ -21,14 +21,6 @@ std::array<float, 9> Eye::Rotation() const {
           cp * cr};
 }
 
-Look Look::AtCorner(const ContrastImage& image, int x, int y) {
-  if (y + 1 >= image.size.height) return {};
-  const int a = image.At(x, y), b = image.At(x + 1, y), c = image.At(x, y + 1), d = image.At(x + 1, y + 1);
-  if (std::min({a, b, c, d}) == ContrastImage::kUnseen) return {};
-  const auto byte = [](int value) { return static_cast<int8_t>(std::clamp(value, -127, 127)); };
-  return {byte((a + b + c + d) / 4), byte((b + d - a - c) / 2), byte((c + d - a - b) / 2)};
-}
-
 void Cloud::Append(std::span<const Point> points, const CanvasShape& shape, const Eye& eye) {
   if (count_ == 0) origin_ = eye.pose;
   const int needed = count_ + PaddedCount(static_cast<int>(points.size())) + kMaxLanes;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -16,7 +17,7 @@ namespace bearings {
 struct Eye {
   Pose2 pose;
   double pitch = 0, roll = 0;
-  double height = 0;  ///< Above the survey's camera.
+  double height = 0;  ///< Above the first survey's camera.
 
   /// map_from_eye, row by row.
   std::array<float, 9> Rotation() const;
@@ -28,12 +29,24 @@ inline Pose2 EyeOnRobot(const Camera& camera) {
   return {mount.x, mount.y, mount.yaw};
 }
 
+/// How far a camera is above another; 0 unless both heights are known. No camera is at a height of 0.
+inline double HeightAbove(const Camera& camera, const Camera& other) {
+  const double ours = camera.mount.value_or(Mount{}).z, theirs = other.mount.value_or(Mount{}).z;
+  return ours != 0 && theirs != 0 ? ours - theirs : 0;
+}
+
 /// What a contrast image looks like at one spot: its value and its slopes, in bytes and bytes a pixel.
 struct Look {
   int8_t value = 0, across = 0, down = 0;
 
   /// At the corner between pixels (x, y) and (x + 1, y + 1); zero if the camera does not see all four.
-  static Look AtCorner(const ContrastImage& image, int x, int y);
+  static Look AtCorner(const ContrastImage& image, int x, int y) {
+    if (y + 1 >= image.size.height) return {};
+    const int a = image.At(x, y), b = image.At(x + 1, y), c = image.At(x, y + 1), d = image.At(x + 1, y + 1);
+    if (std::min({a, b, c, d}) == ContrastImage::kUnseen) return {};
+    const auto byte = [](int value) { return static_cast<int8_t>(std::clamp(value, -127, 127)); };
+    return {byte((a + b + c + d) / 4), byte((b + d - a - c) / 2), byte((c + d - a - b) / 2)};
+  }
 
   int Steepness() const { return across * across + down * down; }
 };

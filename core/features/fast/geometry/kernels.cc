@@ -19,20 +19,38 @@ struct Sampled {
   hn::Mask<FloatTag> seen;
 };
 
-HWY_INLINE Sampled Sample(const ContrastImage& image, const Projected& p, int points_left) {
-  // Points beyond the image are held on its border, which is unseen.
-  const Floats x = Clamp(p.column + All(1), 0, image.size.width + 0.99F);
-  const Floats y = Clamp(p.row + All(1), 0, image.size.height + 0.99F);
-  const Ints left = hn::ConvertTo(kInt, x), top = hn::ConvertTo(kInt, y);
-  const Ints offset = hn::ShiftLeft<1>(top * hn::Set(kInt, image.stride) + left);
-  const Ints four = hn::GatherOffset(kInt, reinterpret_cast<const int32_t*>(image.pairs.data()), offset);
-  const Floats a = SignedByte<0>(four), c = SignedByte<1>(four), b = SignedByte<2>(four),
-               d = SignedByte<3>(four);
-  const Floats right = x - hn::ConvertTo(kFloat, left), lower = y - hn::ConvertTo(kFloat, top);
-  const Floats on_left = Mix(a, c, lower), on_right = Mix(b, d, lower);
-  const auto seen = hn::Min(hn::Min(a, b), hn::Min(c, d)) > All(ContrastImage::kUnseen);
-  return {Mix(on_left, on_right, right), on_right - on_left, Mix(c - a, d - b, right),
-          hn::And(seen, hn::Iota(kFloat, 0) < All(points_left))};
+/// Calls visit(first, projected, sampled) for each vector of points up to `end`.
+template <typename Visit>
+HWY_INLINE void ForEachSample(const Cloud& cloud, int end, const Eye& eye, const Target& target,
+                              Visit visit) {
+  const EyeFromCloud eye_from_cloud(eye, cloud);
+  const ContrastImage& image = target.image;
+  Projected batch[kBatch];
+  Ints fours[kBatch];
+  Floats rights[kBatch], lowers[kBatch];
+  for (int start = 0; start < end; start += kBatch * kLanes) {
+    const int count = ProjectBatch(cloud, start, end, eye_from_cloud, target.shape, batch);
+    for (int i = 0; i < count; ++i) {
+      // Points beyond the image are held on its border, which is unseen.
+      const Floats x = Clamp(batch[i].column + All(1), 0, image.size.width + 0.99F);
+      const Floats y = Clamp(batch[i].row + All(1), 0, image.size.height + 0.99F);
+      const Ints left = hn::ConvertTo(kInt, x), top = hn::ConvertTo(kInt, y);
+      const Ints offset = hn::ShiftLeft<1>(top * hn::Set(kInt, image.stride) + left);
+      fours[i] = hn::GatherOffset(kInt, reinterpret_cast<const int32_t*>(image.pairs.data()), offset);
+      rights[i] = x - hn::ConvertTo(kFloat, left);
+      lowers[i] = y - hn::ConvertTo(kFloat, top);
+    }
+    for (int i = 0; i < count; ++i) {
+      const int first = start + i * kLanes;
+      const Floats a = SignedByte<0>(fours[i]), c = SignedByte<1>(fours[i]), b = SignedByte<2>(fours[i]),
+                   d = SignedByte<3>(fours[i]);
+      const Floats on_left = Mix(a, c, lowers[i]), on_right = Mix(b, d, lowers[i]);
+      const auto seen = hn::Min(hn::Min(a, b), hn::Min(c, d)) > All(ContrastImage::kUnseen);
+      visit(first, batch[i],
+            Sampled{Mix(on_left, on_right, rights[i]), on_right - on_left, Mix(c - a, d - b, rights[i]),
+                    hn::And(seen, hn::Iota(kFloat, 0) < All(cloud.count() - first))});
+    }
+  }
 }
 
 }  // namespace
@@ -41,41 +59,41 @@ NormalEquations Linearize(const Cloud& cloud, const Eye& eye, const Target& targ
   constexpr int kUnknowns = NormalEquations::kUnknowns;
   // A point whose look is this far off has a quarter of the weight.
   constexpr float kOutlier = 1.4F * ContrastImage::kUnit;
-  const EyeFromCloud eye_from_cloud(eye, cloud);
   Floats hessian[kUnknowns][kUnknowns], gradient[kUnknowns];
   for (int i = 0; i < kUnknowns; ++i) {
     gradient[i] = All(0);
     for (int j = 0; j <= i; ++j) hessian[i][j] = All(0);
   }
-  for (int first = 0; first < cloud.count(); first += kLanes) {
-    const Projected p = ProjectPoints(cloud, first, eye_from_cloud, target.shape);
-    const Sampled image = Sample(target.image, p, cloud.count() - first);
-    const Floats own_across = Load(cloud[Cloud::kAcross] + first),
-                 own_down = Load(cloud[Cloud::kDown] + first);
-    const Floats residual = image.value - Load(cloud[Cloud::kValue] + first);
-    const Floats off_across = image.across - own_across, off_down = image.down - own_down;
-    const Floats off =
-        hn::MulAdd(All(kSlopeWeight), off_across * off_across + off_down * off_down, residual * residual);
-    const Floats doubt = hn::MulAdd(off, All(1 / (kOutlier * kOutlier)), All(1));
-    const Floats weight = hn::IfThenElseZero(image.seen, All(1) / (doubt * doubt));
+  ForEachSample(
+      cloud, cloud.count(), eye, target, [&](int first, const Projected& p, const Sampled& image) HWY_ATTR {
+        const Floats own_across = Load(cloud[Cloud::kAcross] + first),
+                     own_down = Load(cloud[Cloud::kDown] + first);
+        const Floats residual = image.value - Load(cloud[Cloud::kValue] + first);
+        const Floats off_across = image.across - own_across, off_down = image.down - own_down;
+        const Floats off =
+            hn::MulAdd(All(kSlopeWeight), off_across * off_across + off_down * off_down, residual * residual);
+        const Floats doubt = hn::MulAdd(off, All(1 / (kOutlier * kOutlier)), All(1));
+        const Floats weight = hn::IfThenElseZero(image.seen, All(1) / (doubt * doubt));
 
-    // The mean of both slopes converges from further away than either (efficient second-order minimization).
-    const Floats scale = All(-target.shape.pixels_per_rad / 2);
-    const Floats per_flat = All(1) / p.flat;
-    const Floats by_azimuth = scale * (image.across + own_across) * per_flat * per_flat;
-    const Floats by_elevation = scale * (image.down + own_down) *
-                                hn::MulAdd(p.rise * p.rise, All(0.25F), All(1)) / (p.range * p.range);
-    const Floats inward = by_elevation * p.z * per_flat;
-    const Floats gx = hn::Neg(hn::MulAdd(by_azimuth, p.y, inward * p.x));
-    const Floats gy = hn::MulSub(by_azimuth, p.x, inward * p.y), gz = by_elevation * p.flat;
-    const Floats jacobian[kUnknowns] = {hn::Neg(p.w * gx), hn::Neg(p.w * gy), hn::MulSub(gx, p.y, gy * p.x),
-                                        hn::MulSub(gz, p.x, gx * p.z), hn::MulSub(gy, p.z, gz * p.y)};
-    for (int i = 0; i < kUnknowns; ++i) {
-      const Floats weighted = weight * jacobian[i];
-      gradient[i] = hn::MulAdd(weighted, residual, gradient[i]);
-      for (int j = 0; j <= i; ++j) hessian[i][j] = hn::MulAdd(weighted, jacobian[j], hessian[i][j]);
-    }
-  }
+        // The mean of both slopes converges from further away than either (efficient second-order
+        // minimization).
+        const Floats scale = All(-target.shape.pixels_per_rad / 2);
+        const Floats per_flat = All(1) / p.flat;
+        const Floats by_azimuth = scale * (image.across + own_across) * per_flat * per_flat;
+        const Floats by_elevation = scale * (image.down + own_down) *
+                                    hn::MulAdd(p.rise * p.rise, All(0.25F), All(1)) / (p.range * p.range);
+        const Floats inward = by_elevation * p.z * per_flat;
+        const Floats gx = hn::Neg(hn::MulAdd(by_azimuth, p.y, inward * p.x));
+        const Floats gy = hn::MulSub(by_azimuth, p.x, inward * p.y), gz = by_elevation * p.flat;
+        const Floats jacobian[kUnknowns] = {hn::Neg(p.w * gx), hn::Neg(p.w * gy),
+                                            hn::MulSub(gx, p.y, gy * p.x), hn::MulSub(gz, p.x, gx * p.z),
+                                            hn::MulSub(gy, p.z, gz * p.y)};
+        for (int i = 0; i < kUnknowns; ++i) {
+          const Floats weighted = weight * jacobian[i];
+          gradient[i] = hn::MulAdd(weighted, residual, gradient[i]);
+          for (int j = 0; j <= i; ++j) hessian[i][j] = hn::MulAdd(weighted, jacobian[j], hessian[i][j]);
+        }
+      });
   NormalEquations equations;
   for (int i = 0; i < kUnknowns; ++i) {
     equations.gradient[i] = Total(gradient[i]);
@@ -87,24 +105,24 @@ NormalEquations Linearize(const Cloud& cloud, const Eye& eye, const Target& targ
 }
 
 void Compare(const Cloud& cloud, const Eye& eye, const Target& target, Comparison& out) {
-  const EyeFromCloud eye_from_cloud(eye, cloud);
   for (std::vector<float>* values : {&out.product, &out.energy, &out.column, &out.row})
     values->resize(cloud.padded_count());
-  for (int first = 0; first < cloud.padded_count(); first += kLanes) {
-    const Projected p = ProjectPoints(cloud, first, eye_from_cloud, target.shape);
-    const Sampled image = Sample(target.image, p, cloud.count() - first);
-    const Floats value = Load(cloud[Cloud::kValue] + first), across = Load(cloud[Cloud::kAcross] + first),
-                 down = Load(cloud[Cloud::kDown] + first);
-    const Floats product =
-        hn::MulAdd(All(kSlopeWeight), across * image.across + down * image.down, value * image.value);
-    const Floats slopes =
-        across * across + down * down + image.across * image.across + image.down * image.down;
-    const Floats energy = hn::MulAdd(All(kSlopeWeight), slopes, value * value + image.value * image.value);
-    Store(hn::IfThenElseZero(image.seen, product), &out.product[first]);
-    Store(hn::IfThenElseZero(image.seen, hn::MulAdd(energy, All(0.5F), All(1))), &out.energy[first]);
-    Store(p.column, &out.column[first]);
-    Store(p.row, &out.row[first]);
-  }
+  ForEachSample(
+      cloud, cloud.padded_count(), eye, target,
+      [&](int first, const Projected& p, const Sampled& image) HWY_ATTR {
+        const Floats value = Load(cloud[Cloud::kValue] + first), across = Load(cloud[Cloud::kAcross] + first),
+                     down = Load(cloud[Cloud::kDown] + first);
+        const Floats product =
+            hn::MulAdd(All(kSlopeWeight), across * image.across + down * image.down, value * image.value);
+        const Floats slopes =
+            across * across + down * down + image.across * image.across + image.down * image.down;
+        const Floats energy =
+            hn::MulAdd(All(kSlopeWeight), slopes, value * value + image.value * image.value);
+        Store(hn::IfThenElseZero(image.seen, product), &out.product[first]);
+        Store(hn::IfThenElseZero(image.seen, hn::MulAdd(energy, All(0.5F), All(1))), &out.energy[first]);
+        Store(p.column, &out.column[first]);
+        Store(p.row, &out.row[first]);
+      });
 }
 
 void UnpackPoints(std::span<const Point> points, const CanvasShape& shape, const Eye& eye, Cloud& cloud) {
@@ -140,7 +158,8 @@ void UnpackPoints(std::span<const Point> points, const CanvasShape& shape, const
           cloud[Cloud::kX] + at);
     Store(hn::MulAdd(All(r[3]), x, hn::MulAdd(All(r[4]), y, hn::MulAdd(All(r[5]), z, w * north))),
           cloud[Cloud::kY] + at);
-    Store(hn::MulAdd(All(r[6]), x, hn::MulAdd(All(r[7]), y, All(r[8]) * z)), cloud[Cloud::kZ] + at);
+    Store(hn::MulAdd(All(r[6]), x, hn::MulAdd(All(r[7]), y, hn::MulAdd(All(r[8]), z, w * All(eye.height)))),
+          cloud[Cloud::kZ] + at);
     Store(w, cloud[Cloud::kW] + at);
     Store(SignedByte<1>(high), cloud[Cloud::kValue] + at);
     Store(SignedByte<2>(high), cloud[Cloud::kAcross] + at);

@@ -20,6 +20,7 @@ struct Spot {
   float inverse_range = 0;
   float step = 0;    ///< Of the depth map there.
   float reward = 0;  ///< As in the sweep, at `inverse_range`.
+  float worth = 0;
 };
 
 /// The steepest corner in each square of a grid that has about twice as many squares as `count`.
@@ -131,10 +132,10 @@ ViewPoints ChoosePoints(Witness& view, std::span<Witness> neighbours, const Dept
     Trial trial(view, neighbours, level, spots);
     FindRanges(trial, depths, level, spots);
     std::erase_if(spots, [&](const Spot& spot) { return spot.reward < least_reward; });
-    std::ranges::stable_sort(spots, std::greater(), [](const Spot& spot) {
-      // Steeper is better; so is more agreement, up to that of two neighbours.
-      return std::min(spot.reward, 2.0F) * std::sqrt(static_cast<float>(spot.point.look.Steepness()));
-    });
+    // Steeper is better; so is more agreement, up to that of two neighbours.
+    for (Spot& spot : spots)
+      spot.worth = std::min(spot.reward, 2.0F) * std::sqrt(static_cast<float>(spot.point.look.Steepness()));
+    std::ranges::stable_sort(spots, std::greater(), &Spot::worth);
     spots.resize(std::min<size_t>(spots.size(), kMostPoints[level]));
     for (Spot& spot : spots) {
       spot.point.inverse_range =

@@ -20,9 +20,8 @@ struct Projected {
   Floats column, row;
 };
 
-HWY_INLINE Projected ProjectPoints(const Cloud& cloud, int first, const EyeFromCloud& eye,
-                                   const CanvasShape& shape) {
-  Projected p;
+/// All of a projection but the column and the row.
+HWY_INLINE void Transform(const Cloud& cloud, int first, const EyeFromCloud& eye, Projected& p) {
   p.w = Load(cloud[Cloud::kW] + first);
   const Floats x = hn::NegMulAdd(p.w, All(eye.position[0]), Load(cloud[Cloud::kX] + first));
   const Floats y = hn::NegMulAdd(p.w, All(eye.position[1]), Load(cloud[Cloud::kY] + first));
@@ -34,10 +33,25 @@ HWY_INLINE Projected ProjectPoints(const Cloud& cloud, int first, const EyeFromC
   const Floats flat_squared = hn::MulAdd(p.x, p.x, hn::MulAdd(p.y, p.y, All(1e-6F)));
   p.flat = hn::Sqrt(flat_squared);
   p.range = hn::Sqrt(hn::MulAdd(p.z, p.z, flat_squared));
+}
+
+HWY_INLINE void Land(const CanvasShape& shape, Projected& p) {
   p.rise = (p.z + p.z) / (p.range + p.flat);
   p.column = hn::NegMulAdd(All(shape.pixels_per_rad), Atan2(p.y, p.x), All(shape.centre_column));
   p.row = hn::NegMulAdd(All(shape.pixels_per_rad), p.rise, All(shape.horizon_row));
-  return p;
+}
+
+/// From a point to its pixel is one long chain of square roots, divisions and loads. Taken a stage at a time
+/// over this many vectors, the chains overlap.
+inline constexpr int kBatch = 8;
+
+/// Projects the points from `first` on, and returns how many vectors that filled.
+HWY_INLINE int ProjectBatch(const Cloud& cloud, int first, int end, const EyeFromCloud& eye,
+                            const CanvasShape& shape, Projected* batch) {
+  const int count = std::min(kBatch, (end - first + kLanes - 1) / kLanes);
+  for (int i = 0; i < count; ++i) Transform(cloud, first + i * kLanes, eye, batch[i]);
+  for (int i = 0; i < count; ++i) Land(shape, batch[i]);
+  return count;
 }
 
 }  // namespace bearings::HWY_NAMESPACE

@@ -74,8 +74,11 @@ class Ballot {
   /// Finds each point's column and row, and returns the mean column.
   float Project() {
     Floats sum = All(0);
+    Projected batch[kBatch];
     for (int first = 0; first < count_; first += kLanes) {
-      const Projected p = ProjectPoints(cloud_, first, eye_, responses_.shape);
+      const int at = first / kLanes % kBatch;
+      if (at == 0) ProjectBatch(cloud_, first, count_, eye_, responses_.shape, batch);
+      const Projected& p = batch[at];
       sum += hn::IfThenElseZero(hn::Iota(kFloat, 0) < All(count_ - first), p.column);
       Store(p.column, columns_ + first);
       const Ints row = hn::NearestInt(Clamp(p.row + All(1), 0, responses_.shape.height + 1));
