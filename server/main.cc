@@ -7,6 +7,7 @@
 #include "client/terminal/command_line.h"
 #include "core/features/methods.h"
 #include "core/map/map.h"
+#include "core/map/region.h"
 #include "server/address.h"
 #include "server/commands/credentials.h"
 #include "server/commands/evaluate.h"
@@ -21,9 +22,9 @@ namespace {
 using terminal::Between;
 using terminal::CommandLine;
 
-void AddLogFlags(CLI::App& app, TrainCommand& train) {
+void AddLogFlags(CLI::App& app, ModelCommand& command) {
   constexpr char kGroup[] = "Logs";
-  SurveySource& survey = train.survey;
+  SurveySource& survey = command.survey;
   app.add_option("--trajectory", survey.trajectory, "Poses for the images' times, in TUM's or EuRoC's format")
       ->group(kGroup);
   std::map<std::string, TrajectoryFrame> frames;
@@ -40,7 +41,7 @@ void AddLogFlags(CLI::App& app, TrainCommand& train) {
   Between(app.add_option("--time-offset-s", survey.time_offset_s, "Added to the images' times"), -1e11, 1e11)
       ->group(kGroup);
   app.add_flag_callback(
-         "--keep-all", [&train] { train.options.thin = false; },
+         "--keep-all", [&command] { command.options.thin = false; },
          "Do not thin a log, nor leave out its blurred and dark frames")
       ->group(kGroup);
 }
@@ -53,6 +54,33 @@ void AddReportFlags(CLI::App& app, ReportFlags& report) {
       ->needs(html);
 }
 
+void AddModelFlags(CLI::App& app, ModelCommand& command) {
+  app.add_option("--out", command.out, "The model file to write, NAME.model")->required();
+  app.add_option("--seed", command.options.seed, "For the random choices of training")->capture_default_str();
+  AddReportFlags(app, command.report);
+  terminal::AddCameraFlags(app, command.camera);
+  AddLogFlags(app, command);
+}
+
+void AddRevise(CommandLine& line, ReviseCommand& revise) {
+  CLI::App& app =
+      line.Add(line.app(), "revise", "Add a survey to a model, or drop part of it, under the same map id",
+               [&] { return RunRevise(revise); });
+  app.add_option("model", revise.model, "The model to start from")->required();
+  CLI::App& changes = *app.add_option_group("Changes")->require_option(1, 0);
+  changes.add_option("--add", revise.survey.images,
+                     "A survey in the map's frame, in any form that train reads");
+  changes
+      .add_option("--drop", revise.dropped_regions,
+                  "The views in X1,Y1,X2,Y2, or in a polygon of more corners; may be repeated")
+      ->check([](const std::string& text) { return std::string(Region::Parse(text).status().message()); })
+      ->allow_extra_args(false);
+  changes
+      .add_option("--drop-survey", revise.dropped_surveys, "A survey, as inspect names it; may be repeated")
+      ->allow_extra_args(false);
+  AddModelFlags(app, revise);
+}
+
 void AddTrain(CommandLine& line, TrainCommand& train) {
   CLI::App& app =
       line.Add(line.app(), "train", "Make a model from a survey", [&] { return RunTrain(train); });
@@ -60,16 +88,12 @@ void AddTrain(CommandLine& line, TrainCommand& train) {
          "survey", train.survey.images,
          "A manifest with the columns image, x, y and yaw, a TUM or EuRoC folder, or images with times")
       ->required();
-  app.add_option("--out", train.out, "The model file to write, NAME.model")->required();
+  AddModelFlags(app, train);
   Between(app.add_option("--tolerance", train.options.tolerance,
                          "The distance, in the survey's units, within which an answer is right"),
           1e-6, 1e9);
-  app.add_option("--seed", train.options.seed, "For the random choices of training")->capture_default_str();
   app.add_option("--same-frame-as", train.same_frame_as,
                  "Keep this model's map id, after checking that the survey agrees with it");
-  AddReportFlags(app, train.report);
-  terminal::AddCameraFlags(app, train.camera);
-  AddLogFlags(app, train);
 
   std::vector<std::string> names;
   std::string help = "How images become evidence";
@@ -235,6 +259,7 @@ void AddHealth(CommandLine& line, std::string& http) {
 int main(int argc, char** argv) {
   namespace server = bearings::server;
   server::TrainCommand train;
+  server::ReviseCommand revise;
   server::InspectCommand inspect;
   server::EvaluateCommand evaluate;
   server::ServeOptions serve;
@@ -242,6 +267,7 @@ int main(int argc, char** argv) {
   std::string health;
   bearings::terminal::CommandLine line("bearings-server", "Trains maps, and localizes robots in them.");
   server::AddTrain(line, train);
+  server::AddRevise(line, revise);
   server::AddInspect(line, inspect);
   server::AddEvaluate(line, evaluate);
   server::AddServe(line, serve);

@@ -13,6 +13,7 @@ namespace bearings {
 
 class Map;
 class Sections;
+struct Revision;
 struct TrainOptions;
 
 /// A choice that one method offers in training. The command line shows it as --NAME.
@@ -34,6 +35,11 @@ struct MethodEntry {
 
   /// Refuses sections that are inconsistent. The map and the sections outlive the method.
   absl::StatusOr<std::unique_ptr<Method>> (*open)(const Map& map, const Sections& sections);
+
+  /// Takes the place of `train` for a map that is a revision of an earlier model's. Without it, the method
+  /// trains afresh.
+  absl::Status (*revise)(const Map& map, std::span<const GreyImage> images, const Revision& revision,
+                         const TrainOptions& options, Sections& sections) = nullptr;
 };
 
 /// Every method, the default first.

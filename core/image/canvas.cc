@@ -138,7 +138,8 @@ CanvasShape ShapeForSurvey(const Camera& camera, Size image) {
   return shape;
 }
 
-absl::StatusOr<Canvas> Canvas::Create(const Camera& camera, Size image, const CanvasShape& survey) {
+absl::StatusOr<Canvas> Canvas::Create(const Camera& camera, Size image, const CanvasShape& survey,
+                                      Columns columns) {
   if (!survey.IsValid()) return Invalid("the camera sees nothing between 80° above and below the horizon");
   Canvas canvas;
   CanvasShape& shape = canvas.shape_ = survey;
@@ -147,7 +148,7 @@ absl::StatusOr<Canvas> Canvas::Create(const Camera& camera, Size image, const Ca
   if (!std::holds_alternative<UnknownLens>(camera.lens)) {
     const Extent extent(camera, image, std::asin(survey.DirectionAt(0, survey.height - 1)[2]),
                         std::asin(survey.DirectionAt(0, 0)[2]));
-    if (extent.pixels_per_rad > 0) extent.SetColumns(shape);
+    if (extent.pixels_per_rad > 0 && columns == Columns::kAllSeen) extent.SetColumns(shape);
     excess = extent.pixels_per_rad / survey.pixels_per_rad;
   }
   const double pixels = static_cast<double>(image.width) * image.height;

@@ -44,9 +44,11 @@ CanvasShape ShapeForSurvey(const Camera& camera, Size image);
 /// Draws one camera's frames on a canvas. Immutable, so any thread may use it.
 class Canvas {
  public:
-  /// The canvas has the survey's scale and rows, and is as wide as this camera sees. Refuses a camera that
-  /// sees too little of those rows.
-  static absl::StatusOr<Canvas> Create(const Camera& camera, Size image, const CanvasShape& survey);
+  enum class Columns { kAllSeen, kAsSurvey };
+
+  /// The canvas has the survey's scale and rows. Refuses a camera that sees too little of those rows.
+  static absl::StatusOr<Canvas> Create(const Camera& camera, Size image, const CanvasShape& survey,
+                                       Columns columns = Columns::kAllSeen);
 
   const CanvasShape& shape() const { return shape_; }
   /// The share of each pixel that the camera sees.

@@ -1,16 +1,26 @@
 #pragma once
 
-#include <absl/status/status.h>
+#include <absl/status/statusor.h>
 
 #include <memory>
+#include <span>
+
+#include "core/map/region.h"
 
 namespace bearings {
 
 class Model;
 struct Survey;
 
-/// Whether a survey's poses are in a model's coordinate frame. It localizes up to 300 of the survey's
-/// images in the model, and refuses if too few are found there or they are not where the survey says.
-absl::Status CheckAgreement(const Survey& survey, const std::shared_ptr<const Model>& model);
+/// How far a survey's poses typically are from where a model puts its images.
+struct Misalignment {
+  double shift = 0, turn_rad = 0;
+};
+
+/// Checks that a survey's poses are in a model's coordinate frame. It localizes up to 2,000 of the images
+/// that were taken where the model has views, and refuses if too few are found, or if they, or any stretch of
+/// them, are not where the survey says. Images in `changed` regions count only if too few others are found.
+absl::StatusOr<Misalignment> CheckAgreement(const Survey& survey, const std::shared_ptr<const Model>& model,
+                                            std::span<const Region> changed = {});
 
 }  // namespace bearings

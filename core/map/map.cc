@@ -14,6 +14,8 @@ constexpr double kSameSpot = 0.2;
 
 }  // namespace
 
+std::string UnnamedPlace(size_t number) { return absl::StrFormat("#%d", number); }
+
 void Map::Texts::Store(const std::vector<std::string>& texts, const std::string& name, Sections& sections) {
   std::vector<uint64_t> ends;
   ends.reserve(texts.size());
@@ -76,7 +78,8 @@ absl::Status Map::GroupIntoPlaces(const Texts& names) {
     const auto& [id, pose, place, survey] = views_[i];
     if (!(std::abs(pose.x) <= kMaxCoordinate && std::abs(pose.y) <= kMaxCoordinate &&
           std::abs(pose.yaw) <= kPi) ||
-        static_cast<size_t>(place) >= places_.size() || static_cast<size_t>(survey) >= info_.surveys.size()) {
+        static_cast<size_t>(place) >= places_.size() || static_cast<size_t>(survey) >= info_.surveys.size() ||
+        (i > 0 && survey < views_[i - 1].survey)) {
       return Sections::Inconsistent("map.views");
     }
     places_[place].views.push_back(i);
@@ -104,6 +107,7 @@ void Map::MeasureSpacing() {
     double gap = kNone, turn = kNone;
     for (double radius = 2 * info_.tolerance; gap == kNone && radius < 1e4 * info_.tolerance; radius *= 4) {
       grid_.ForEachNear(pose, radius, [&](int other) {
+        if (views_[other].survey != views_[i].survey) return;
         const double apart = Distance(pose, views_[other].pose), angle = HeadingGap(pose, views_[other].pose);
         if (apart > same_spot) gap = std::min(gap, apart);
         if (apart <= same_spot && angle > Radians(3) && angle < Radians(135)) turn = std::min(turn, angle);

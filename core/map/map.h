@@ -26,7 +26,7 @@ struct View {
   uint64_t id = 0;  ///< Stays the same in every model that holds this view.
   Pose2 pose;       ///< map_from_robot.
   int32_t place = 0;
-  int32_t survey = 0;
+  int32_t survey = 0;  ///< Views are in the order of their surveys.
 };
 
 /// A spot on the floor, and the views taken there.
@@ -35,6 +35,10 @@ struct Place {
   double x = 0, y = 0;
   std::vector<int> views;
 };
+
+/// An unnamed place reaches this share of the tolerance from its first view, so all of it is "right".
+inline constexpr double kPlaceRadius = 0.39;
+std::string UnnamedPlace(size_t number);
 
 struct SurveyInfo {
   std::string name;
@@ -74,7 +78,7 @@ class Map {
   /// A JPEG of the whole view with about 20,000 pixels, enough to train again and to draw reports.
   std::string_view Thumbnail(int view) const;
 
-  /// The median distance from a view to the nearest that was taken on another spot.
+  /// The median distance from a view to the nearest of its survey that was taken on another spot.
   double spacing() const { return spacing_; }
   /// The median angle from a view to the next on its spot; 0 if spots have one heading each.
   double heading_step_rad() const { return heading_step_rad_; }

@@ -16,8 +16,6 @@ namespace bearings {
 namespace {
 
 constexpr int kThumbnailQuality = 80;
-/// An unnamed place reaches this share of the tolerance from its first view, so all of it is "right".
-constexpr double kPlaceRadius = 0.39;
 
 std::string Where(const Manifest& manifest, const ManifestRow& row) {
   return absl::StrFormat("%s:%d", manifest.path.string(), row.line);
@@ -67,7 +65,7 @@ void AssignPlaces(const Manifest& manifest, Map::Contents& map) {
       grid.ForEachNear(poses[i], kPlaceRadius * map.info.tolerance, [&](int other) {
         if (map.views[other].place < 0 && manifest.rows[other].place.empty()) map.views[other].place = next;
       });
-      map.place_names.push_back(absl::StrFormat("#%d", next));
+      map.place_names.push_back(UnnamedPlace(next));
     }
   }
 }

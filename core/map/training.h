@@ -38,6 +38,10 @@ struct TrainOptions {
   TrainListener listener;
 };
 
+/// A model keeps its method's name and settings, so that it can be revised.
+void StoreMethod(const TrainOptions& options, Sections& sections);
+absl::Status RecallMethod(const Sections& sections, TrainOptions& options);
+
 /// Trains on every core. The same survey and options give the same bytes.
 absl::StatusOr<Sections> Train(const Manifest& manifest, const TrainOptions& options);
 

@@ -3,28 +3,34 @@
 #include "client/terminal/progress_line.h"
 #include "core/assessment/verdict.h"
 #include "core/map/model.h"
+#include "core/map/revision.h"
 #include "server/clock.h"
 
 namespace bearings::server {
+namespace {
 
-absl::Status RunTrain(const TrainCommand& command) {
+/// Makes a model's sections from the command's survey, if it names one.
+using Maker = std::function<absl::StatusOr<Sections>(std::optional<Manifest>, TrainOptions)>;
+
+absl::Status MakeModel(const ModelCommand& command, const Maker& make) {
   const Time start = Clock::now();
-  ASSIGN_OR_RETURN(const PosedImages survey, ReadSurvey(command.survey, command.camera));
-  TrainOptions options = command.options;
-  options.camera = survey.camera;
-  if (!command.same_frame_as.empty()) {
-    ASSIGN_OR_RETURN(options.same_frame_as, Model::Load(command.same_frame_as));
-  }
   RETURN_IF_ERROR(PrepareToWrite(command.out));
   ASSIGN_OR_RETURN(const std::optional<OccupancyMap> occupancy, PrepareReport(command.report));
 
   terminal::ProgressLine progress;
+  TrainOptions options = command.options;
   options.listener.progress = [&](std::string_view stage, int done, int total) {
     progress.ShowBar(stage, done, total);
   };
   options.listener.note = [&](const std::string& note) { progress.Print(note); };
-  for (const std::string& note : survey.notes) progress.Print(note);
-  ASSIGN_OR_RETURN(Sections sections, Train(survey.manifest, options));
+  std::optional<Manifest> manifest;
+  if (!command.survey.images.empty()) {
+    ASSIGN_OR_RETURN(PosedImages survey, ReadSurvey(command.survey, command.camera));
+    for (const std::string& note : survey.notes) progress.Print(note);
+    options.camera = survey.camera;
+    manifest = std::move(survey.manifest);
+  }
+  ASSIGN_OR_RETURN(Sections sections, make(std::move(manifest), options));
   ASSIGN_OR_RETURN(const std::shared_ptr<const Model> model, Model::Open(std::move(sections)));
   RETURN_IF_ERROR(model->sections().Write(command.out));
   progress.Clear();
@@ -39,6 +45,31 @@ absl::Status RunTrain(const TrainCommand& command) {
   absl::PrintF("%s", Verdict::Of(*model, assessment).Text());
   if (command.report.html.empty()) return absl::OkStatus();
   return WriteMapReport(command.report.html, command.out, model, assessment, occupancy, options.listener);
+}
+
+}  // namespace
+
+absl::Status RunTrain(const TrainCommand& command) {
+  return MakeModel(
+      command, [&](const std::optional<Manifest>& survey, TrainOptions options) -> absl::StatusOr<Sections> {
+        if (!survey) return Invalid("the survey's name is empty");
+        if (!command.same_frame_as.empty()) {
+          ASSIGN_OR_RETURN(options.same_frame_as, Model::Load(command.same_frame_as));
+        }
+        return Train(*survey, options);
+      });
+}
+
+absl::Status RunRevise(const ReviseCommand& command) {
+  Changes changes{.dropped_surveys = command.dropped_surveys};
+  for (const std::string& text : command.dropped_regions) {
+    ASSIGN_OR_RETURN(changes.dropped_regions.emplace_back(), Region::Parse(text));
+  }
+  ASSIGN_OR_RETURN(const std::shared_ptr<const Model> model, Model::Load(command.model));
+  return MakeModel(command, [&](std::optional<Manifest> survey, TrainOptions options) {
+    changes.added = std::move(survey);
+    return Revise(model, changes, std::move(options));
+  });
 }
 
 }  // namespace bearings::server

@@ -3,6 +3,8 @@
 #include <absl/status/status.h>
 
 #include <filesystem>
+#include <string>
+#include <vector>
 
 #include "core/logs/survey_source.h"
 #include "core/map/training.h"
@@ -10,15 +12,25 @@
 
 namespace bearings::server {
 
-struct TrainCommand {
+/// What both ways to make a model are told. Each writes it whole or not at all, and prints its verdict.
+struct ModelCommand {
   SurveySource survey;
-  std::filesystem::path out, same_frame_as;
   CameraChoice camera;
+  std::filesystem::path out;
   ReportFlags report;
-  TrainOptions options;  ///< Without its camera, model and listener, which come from the fields above.
+  TrainOptions options;  ///< Without its camera, model and listener, which come from the other fields.
 };
 
-/// Trains, writes the model whole or not at all, and prints its verdict.
+struct TrainCommand : ModelCommand {
+  std::filesystem::path same_frame_as;
+};
+
+struct ReviseCommand : ModelCommand {
+  std::filesystem::path model;
+  std::vector<std::string> dropped_regions, dropped_surveys;
+};
+
 absl::Status RunTrain(const TrainCommand& command);
+absl::Status RunRevise(const ReviseCommand& command);
 
 }  // namespace bearings::server

@@ -1,5 +1,6 @@
 target_sources(bearings_core PRIVATE
-  fast.cc
+  fast.cc view_images.cc
+  retrieval/code_lists.cc retrieval/code_lists_training.cc
   retrieval/index.cc retrieval/index_training.cc retrieval/products.cc retrieval/windows.cc
   geometry/agreement.cc geometry/align.cc geometry/calibration.cc geometry/cloud.cc geometry/confidence.cc
   geometry/degrade.cc geometry/geometric_evidence.cc geometry/geometric_method.cc geometry/geometry_training.cc

@@ -3,7 +3,6 @@
 #include <absl/status/statusor.h>
 
 #include <memory>
-#include <span>
 
 #include "core/features/fast/retrieval/index.h"
 #include "core/features/method.h"
@@ -15,9 +14,8 @@ struct TrainOptions;
 
 // The default method where there is no geometry: the stored views that a frame is most like, patch by patch.
 
-absl::Status TrainAppearance(const Map& map, const Canvas& canvas, const Index& index,
-                             std::span<const GreyImage> images, const TrainOptions& options,
-                             Sections& sections);
+absl::Status TrainAppearance(const Map& map, const Index& index, const ViewImages& images,
+                             const TrainOptions& options, Sections& sections);
 
 absl::StatusOr<std::unique_ptr<Method>> OpenAppearance(const Map& map, const CanvasShape& shape,
                                                        const Index& index, const Sections& sections);

@@ -11,6 +11,7 @@
 namespace bearings {
 
 class Sections;
+class ViewImages;
 
 /// The layout of a sketch: a picture's edges on a coarse grid and then on a fine one, as bytes. Each grid
 /// runs column by column, as Cells does.
@@ -37,7 +38,7 @@ struct SketchShape {
 /// wherever they recur. Immutable.
 class Sketcher {
  public:
-  static void Train(const Canvas& canvas, std::span<const GreyImage> images, Sections& sections);
+  static void Train(const ViewImages& images, Sections& sections);
   static absl::StatusOr<Sketcher> Open(const Sections& sections, const CanvasShape& survey);
 
   const SketchShape& shape() const { return shape_; }

@@ -2,6 +2,7 @@
 
 #include "core/features/fast/appearance/sketch.h"
 #include "core/features/fast/retrieval/products.h"
+#include "core/features/fast/view_images.h"
 #include "core/map/parallel.h"
 #include "core/map/sections.h"
 
@@ -37,12 +38,12 @@ std::vector<float> CommonPatterns(const Eigen::MatrixXf& centred) {
 
 }  // namespace
 
-void Sketcher::Train(const Canvas& canvas, std::span<const GreyImage> images, Sections& sections) {
-  const SketchShape shape(canvas.shape());
-  const int count = std::min<int>(kMostSamples, images.size());
+void Sketcher::Train(const ViewImages& images, Sections& sections) {
+  const SketchShape shape(images.shape());
+  const int count = std::min(kMostSamples, images.count());
   Eigen::MatrixXf samples(shape.values(), count);
   ParallelFor(count, [&](int i) {
-    Pyramid frame(canvas, images[i * images.size() / count]);
+    Pyramid frame = images.Draw(static_cast<int>(int64_t{i} * images.count() / count));
     std::ranges::copy(shape.Measure(frame), samples.col(i).data());
   });
   Eigen::VectorXf mean = samples.rowwise().mean();

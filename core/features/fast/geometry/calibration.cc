@@ -2,8 +2,10 @@
 
 #include <Eigen/Cholesky>
 #include <Eigen/Core>
+#include <map>
 
 #include "core/features/fast/geometry/degrade.h"
+#include "core/image/resize.h"
 #include "core/map/map.h"
 #include "core/map/median.h"
 #include "core/map/parallel.h"
@@ -54,7 +56,7 @@ Vector FitWeights(const std::vector<Trial>& trials, const Vector& prior) {
 }  // namespace
 
 Matcher SelfTest::Hiding(int view, double radius, const GreyImage& image) const {
-  Matcher matcher(index, scene, canvas, image, 0);
+  Matcher matcher(index, scene, images.canvas(view), image, scene.eye(view).height);
   matcher.Restrict([this, view, radius](int other) {
     return Distance(map.view(view).pose, map.view(other).pose) > radius;
   });
@@ -74,19 +76,22 @@ std::vector<float> MeasureLookAlikes(const SelfTest& test) {
   std::vector<float> own(map.view_count()), smoothed(map.view_count());
   ParallelFor("Finding look-alikes", test.options.listener, map.view_count(), [&](int view) {
     const double hidden = std::max(0.55 * test.scene.reach(), 2 * map.info().tolerance);
-    for (const Fit& fit : test.Hiding(view, hidden, test.images[view]).Search()) {
+    for (const Fit& fit : test.Hiding(view, hidden, test.images.image(view)).Search()) {
       if (!test.IsNear(fit, view, 2)) own[view] = std::max<float>(own[view], fit.agreement.Quality());
     }
   });
   ParallelFor(map.view_count(), [&](int view) {
     const Pose2& pose = map.view(view).pose;
-    int count = 0;
+    std::map<int, std::pair<float, int>> surveys;  // The mean of each, and its count.
     for (const int other : map.ViewsNear(pose, 0.36 * test.scene.reach())) {
       if (!test.scene.shape().wraps &&
           HeadingGap(pose, map.view(other).pose) > test.scene.shape().WidthRad() / 2)
         continue;
-      smoothed[view] += (own[other] - smoothed[view]) / ++count;
+      auto& [mean, count] = surveys[map.view(other).survey];
+      mean += (own[other] - mean) / ++count;
     }
+    // A night survey of one aisle does not show that the next is its twin, but the day survey of both does.
+    for (const auto& [survey, level] : surveys) smoothed[view] = std::max(smoothed[view], level.first);
   });
   return smoothed;
 }
@@ -99,8 +104,8 @@ Calibration Calibrate(const SelfTest& test, const Confidence& start) {
   ParallelFor("Calibrating confidence", test.options.listener, count, [&](int i) {
     const int view = static_cast<int>(int64_t{i} * views / count);
     if (test.scene.Points(view, 0).empty()) return;
-    const GreyImage image = Degrade(test.images[view], test.images[(view + views / 2) % views], i % 5 / 4.0,
-                                    test.options.seed + i);
+    const GreyImage &own = test.images.image(view), &other = test.images.image((view + views / 2) % views);
+    const GreyImage image = Degrade(own, Resize(other, own.size), i % 5 / 4.0, test.options.seed + i);
     const bool outside = i % kOutsideEvery == 0;
     // Hiding one of two twins would teach that a perfect fit is often wrong, on a map that has both.
     if (outside && start.look_alike(view) > kTwin) return;

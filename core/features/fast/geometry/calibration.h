@@ -1,9 +1,9 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "core/features/fast/geometry/confidence.h"
+#include "core/features/fast/view_images.h"
 
 namespace bearings {
 
@@ -14,8 +14,7 @@ struct SelfTest {
   const Map& map;
   const Index& index;
   const Scene& scene;
-  const Canvas& canvas;
-  std::span<const GreyImage> images;
+  const ViewImages& images;
   const TrainOptions& options;
 
   /// A matcher for an image taken at a view, with the views within `radius` of it hidden.

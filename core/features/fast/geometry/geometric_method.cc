@@ -46,8 +46,7 @@ class GeometricMethod : public Method {
 
   absl::StatusOr<std::unique_ptr<Observer>> MakeObserver(const Camera& camera, Size size) const override {
     ASSIGN_OR_RETURN(Canvas canvas, Canvas::Create(camera, size, site_.scene.shape()));
-    const std::optional<Mount>& surveyed = map_.info().surveys.front().camera.mount;
-    const double height = camera.mount && surveyed ? camera.mount->z - surveyed->z : 0;
+    const double height = HeightAbove(camera, map_.info().surveys.front().camera);
     return std::make_unique<GeometricObserver>(site_,
                                                RobotEye{std::move(canvas), EyeOnRobot(camera), height});
   }

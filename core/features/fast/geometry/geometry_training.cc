@@ -3,13 +3,64 @@
 #include "core/features/fast/geometry/geometric_method.h"
 #include "core/features/fast/geometry/misplaced.h"
 #include "core/features/fast/geometry/reconstruction.h"
-#include "core/map/map.h"
+#include "core/map/model.h"
+#include "core/map/revision.h"
+#include "core/map/survey.h"
 #include "core/map/training.h"
 
 namespace bearings {
 namespace {
 
-bool HasDepth(const ViewPoints& points) { return points[0].size() >= 50; }
+/// What is known of each view before the model is tested on itself.
+struct Draft {
+  std::vector<Eye> eyes;
+  std::vector<ViewPoints> points;
+  int checked_views = 0;                 ///< The first ones, which come from an earlier model.
+  std::vector<float> least_look_alikes;  ///< Of those.
+  std::vector<int32_t> left_out;
+  Calibration calibration = Calibration::Typical();
+
+  /// Returns false if too few of the survey's views have depth.
+  bool Add(Reconstruction survey, double height, const Misalignment& misalignment = {}) {
+    const auto has_depth = [](const ViewPoints& view) { return view[0].size() >= 50; };
+    if (std::ranges::count_if(survey.points, has_depth) < survey.points.size() / 4.0) return false;
+    for (Eye& eye : survey.eyes) eye.height = height;
+    std::ranges::move(survey.eyes, std::back_inserter(eyes));
+    std::ranges::move(survey.points, std::back_inserter(points));
+    // Correcting views against their neighbours leaves the error that neighbours share.
+    constexpr double kShared = 1.2;
+    const Calibration typical = Calibration::Typical();
+    calibration.position_floor =
+        std::max(calibration.position_floor,
+                 std::hypot(typical.position_floor, kShared * survey.position_noise, misalignment.shift));
+    calibration.yaw_floor_rad =
+        std::max(calibration.yaw_floor_rad,
+                 std::hypot(typical.yaw_floor_rad, kShared * survey.yaw_noise_rad, misalignment.turn_rad));
+    return true;
+  }
+};
+
+absl::StatusOr<Draft> Inherit(const Revision& revision, const CanvasShape& shape) {
+  const Sections& sections = revision.model.sections();
+  const Map& map = revision.model.map();
+  ASSIGN_OR_RETURN(const Scene scene, Scene::Open(sections, map, shape));
+  ASSIGN_OR_RETURN(const Confidence confidence, Confidence::Open(sections, map.view_count()));
+  ASSIGN_OR_RETURN(const auto left_out, sections.Array<int32_t>("scene.left_out"));
+  Draft draft;
+  draft.calibration.position_floor = confidence.calibration().position_floor;
+  draft.calibration.yaw_floor_rad = confidence.calibration().yaw_floor_rad;
+  for (const int view : revision.kept_views) {
+    if (std::ranges::binary_search(left_out, view)) draft.left_out.push_back(draft.checked_views);
+    ++draft.checked_views;
+    draft.eyes.push_back(scene.eye(view));
+    // A twin that is dropped from the map is still in the building.
+    draft.least_look_alikes.push_back(confidence.look_alike(view));
+    ViewPoints& points = draft.points.emplace_back();
+    for (int level = 0; level < kLevels; ++level)
+      points[level].assign(scene.Points(view, level).begin(), scene.Points(view, level).end());
+  }
+  return draft;
+}
 
 void NameMisplaced(const Map& map, const std::vector<Misplaced>& misplaced, const TrainListener& listener) {
   for (const auto& [view, found] : misplaced) {
@@ -22,48 +73,74 @@ void NameMisplaced(const Map& map, const std::vector<Misplaced>& misplaced, cons
   }
 }
 
-}  // namespace
-
-absl::StatusOr<bool> TrainGeometry(const Map& map, const Canvas& canvas, const Index& index,
-                                   std::span<const GreyImage> images, const TrainOptions& options,
-                                   Sections& sections) {
-  Reconstruction survey = Reconstruct(map, canvas, images, options.listener);
-  if (std::ranges::count_if(survey.points, HasDepth) < map.view_count() / 4.0) return false;
-  Scene::Store(survey.eyes, survey.points, sections);
-  ASSIGN_OR_RETURN(Scene scene, Scene::Open(sections, map, canvas.shape()));
-  const SelfTest test{map, index, scene, canvas, images, options};
-
-  // Correcting views against their neighbours leaves the error that neighbours share.
-  constexpr double kShared = 1.2;
-  Calibration calibration = Calibration::Typical();
-  calibration.position_floor = std::hypot(calibration.position_floor, kShared * survey.position_noise);
-  calibration.yaw_floor_rad = std::hypot(calibration.yaw_floor_rad, kShared * survey.yaw_noise_rad);
-  std::vector<float> look_alikes = MeasureLookAlikes(test);
-  const Confidence typical(calibration, look_alikes);
-
-  const auto [misplaced, median_quality] = CheckPoses(test, typical);
+/// Leaves out the new views whose poses are wrong, and returns whether there were any.
+bool LeaveOutMisplaced(const SelfTest& test, const Confidence& confidence, Draft& draft) {
+  if (draft.checked_views == test.map.view_count()) return false;
+  const auto [misplaced, median_quality] = CheckPoses(test, confidence, draft.checked_views);
   constexpr double kPoorAgreement = 0.65;  // Sound surveys have about 0.8.
   if (median_quality < kPoorAgreement) {
-    options.listener.note(
+    test.options.listener.note(
         absl::StrFormat("The views agree poorly with each other (%.2f, where 0.8 is usual), so answers may "
                         "be far off. Check the lens, the mount, and that yaw runs counter-clockwise from +x.",
                         median_quality));
   }
-  NameMisplaced(map, misplaced, options.listener);
-  std::vector<int32_t> left_out;
+  NameMisplaced(test.map, misplaced, test.options.listener);
   for (const Misplaced& view : misplaced) {
-    survey.points[view.view] = {};
-    left_out.push_back(view.view);
+    draft.points[view.view] = {};
+    draft.left_out.push_back(view.view);
   }
-  if (!misplaced.empty()) {
-    Scene::Store(survey.eyes, survey.points, sections);
-    ASSIGN_OR_RETURN(scene, Scene::Open(sections, map, canvas.shape()));
-  }
+  return !misplaced.empty();
+}
 
+absl::Status TestAndStore(Draft draft, const Map& map, const Index& index, const ViewImages& images,
+                          const TrainOptions& options, Sections& sections) {
+  Scene::Store(draft.eyes, draft.points, sections);
+  ASSIGN_OR_RETURN(Scene scene, Scene::Open(sections, map, images.shape()));
+  const SelfTest test{map, index, scene, images, options};
+  std::vector<float> look_alikes = MeasureLookAlikes(test);
+  for (int view = 0; view < draft.checked_views; ++view)
+    look_alikes[view] = std::max(look_alikes[view], draft.least_look_alikes[view]);
+  const Confidence typical(draft.calibration, look_alikes);
+  if (LeaveOutMisplaced(test, typical, draft)) {
+    Scene::Store(draft.eyes, draft.points, sections);
+    ASSIGN_OR_RETURN(scene, Scene::Open(sections, map, images.shape()));
+  }
   sections.PutValue("scene.calibration", Calibrate(test, typical));
   sections.PutArray("scene.look_alikes", std::move(look_alikes));
-  sections.PutArray("scene.left_out", std::move(left_out));
+  sections.PutArray("scene.left_out", std::move(draft.left_out));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<bool> TrainGeometry(const Map& map, const Index& index, const ViewImages& images,
+                                   const TrainOptions& options, Sections& sections) {
+  Draft draft;
+  if (!draft.Add(Reconstruct(map, images, options.listener), 0)) return false;
+  RETURN_IF_ERROR(TestAndStore(std::move(draft), map, index, images, options, sections));
   return true;
+}
+
+absl::Status ReviseGeometry(const Map& map, const Index& index, const ViewImages& images,
+                            const Revision& revision, const TrainOptions& options, Sections& sections) {
+  ASSIGN_OR_RETURN(Draft draft, Inherit(revision, images.shape()));
+  if (const auto& added = revision.added) {
+    const SurveyInfo& survey = map.info().surveys.back();
+    if (std::holds_alternative<UnknownLens>(survey.camera.lens) || !added->map.info().headings_known) {
+      return Invalid(
+          "the model has geometry, so a survey that is added needs headings and its camera's lens");
+    }
+    if (ShapeForSurvey(survey.camera, WorkingSize(survey)).wraps != images.shape().wraps) {
+      return Invalid("a camera that sees all round and one that does not cannot share a model");
+    }
+    ASSIGN_OR_RETURN(const ViewImages own, ViewImages::Create(added->map, images.shape(), added->images));
+    if (!draft.Add(Reconstruct(added->map, own, options.listener),
+                   HeightAbove(survey.camera, map.info().surveys.front().camera), added->misalignment)) {
+      return Invalid(
+          "too few views of the added survey agree with their neighbours on depth: are they far apart?");
+    }
+  }
+  return TestAndStore(std::move(draft), map, index, images, options, sections);
 }
 
 }  // namespace bearings

@@ -15,7 +15,10 @@ constexpr double kWeightOfRetrieval = 3;
 /// A rough fit of less Quality will not settle a search.
 constexpr double kPromising = 0.3;
 /// Two views fix the pose. More only help to tell look-alikes apart, which a search has to.
-constexpr int kViewsAligned = 2, kViewsJudgedInASearch = 4;
+constexpr size_t kViewsAligned = 2, kViewsJudgedInASearch = 4;
+/// No other survey is tried once one gives a coarse fit of this Quality.
+constexpr double kFitsWell = 0.7;
+constexpr size_t kSurveysTried = 4;
 constexpr int kCoarseSteps = 6, kFineSteps = 4;
 constexpr size_t kFewestScannedPoints = 6;
 
@@ -47,20 +50,41 @@ const Scanner& Matcher::scanner() {
   return *scanner_;
 }
 
+Cloud Matcher::AlignCoarsely(std::span<const int> views, int first_level,
+                             const std::optional<Gaussian>& prior, Eye& eye) {
+  Cloud cloud;
+  for (int level = first_level; level >= 1; --level) {
+    cloud = scene_.Gather(views, level);
+    for (const int view : views) scene_.Prefetch(view, level - 1);
+    eye = Align(cloud, level, frame_, eye, kCoarseSteps, prior).eye;
+  }
+  return cloud;
+}
+
+double Matcher::Rate(const Cloud& coarse, const Eye& eye) {
+  return judge_.Rate(coarse, 1, frame_, eye).Quality();
+}
+
 std::optional<Fit> Matcher::Refine(const Eye& start, int first_level, int views_judged,
                                    const std::optional<Gaussian>& prior) {
-  const std::vector<int> views = scene_.ViewsFor(start.pose, frame_.shape(0), views_judged, allowed_);
-  if (views.empty()) return std::nullopt;
-  const std::span<const int> aligned = std::span(views).first(std::min<size_t>(views.size(), kViewsAligned));
-  Fit fit{.alignment = {start}, .view = views.front()};
-  Cloud cloud;
-  for (int level = first_level; level >= 0; --level) {
-    cloud = {};
-    scene_.Gather(aligned, level, cloud);
-    fit.alignment =
-        Align(cloud, level, frame_, fit.alignment.eye, level == 0 ? kFineSteps : kCoarseSteps, prior);
+  const auto surveys = scene_.ViewsFor(start.pose, frame_.shape(0), views_judged, allowed_);
+  if (surveys.empty()) return std::nullopt;
+  const auto aligned = [](std::span<const int> views) {
+    return views.first(std::min(views.size(), kViewsAligned));
+  };
+  // Where surveys overlap, the frame goes with the one that it is most like.
+  std::span<const int> views;
+  Eye eye;
+  double best = -1;
+  for (size_t i = 0; i < std::min(surveys.size(), kSurveysTried) && best < kFitsWell; ++i) {
+    Eye tried = start;
+    const Cloud cloud = AlignCoarsely(aligned(surveys[i]), first_level, prior, tried);
+    const double quality = surveys.size() == 1 ? 0 : Rate(cloud, tried);
+    if (quality > best) std::tie(best, views, eye) = std::tuple(quality, std::span(surveys[i]), tried);
   }
-  scene_.Gather(std::span(views).subspan(aligned.size()), 0, cloud);
+  Cloud cloud = scene_.Gather(aligned(views), 0);
+  Fit fit{.alignment = Align(cloud, 0, frame_, eye, kFineSteps, prior), .view = views.front()};
+  scene_.Gather(views.subspan(aligned(views).size()), 0, cloud);
   fit.agreement = judge_.Rate(cloud, 0, frame_, fit.alignment.eye);
   fit.agreement.matched_points /= views_judged;
   fit.exclusive = fit.agreement.explained;
@@ -72,6 +96,7 @@ Pose2 Matcher::Guess(const Candidate& candidate) const {
 }
 
 void Matcher::Scan(std::span<const Candidate> candidates, std::vector<Rough>& roughs) {
+  for (const Candidate& candidate : candidates) scene_.Prefetch(candidate.view, Scanner::kLevel);
   for (const Candidate& candidate : candidates) {
     const auto [eye, score] =
         scanner().Scan(scene_.Gather({&candidate.view, 1}, Scanner::kLevel),
@@ -82,12 +107,7 @@ void Matcher::Scan(std::span<const Candidate> candidates, std::vector<Rough>& ro
 }
 
 void Matcher::AlignRoughly(Rough& rough) {
-  Cloud cloud;
-  for (const int level : {2, 1}) {
-    cloud = scene_.Gather({&rough.view, 1}, level);
-    rough.eye = Align(cloud, level, frame_, rough.eye, kCoarseSteps).eye;
-  }
-  rough.quality = judge_.Rate(cloud, 1, frame_, rough.eye).Quality();
+  rough.quality = Rate(AlignCoarsely({&rough.view, 1}, 2, std::nullopt, rough.eye), rough.eye);
 }
 
 std::vector<Fit> Matcher::Search(const std::function<bool(const Fit&)>& settled) {
@@ -150,7 +170,9 @@ std::optional<Fit> Matcher::Track(const Gaussian& predicted, double covariance_s
   // From further than these, alignment would not converge on level 1, or even on level 2.
   constexpr double kNeedsLevel2 = 3.5, kNeedsScan = 9;
   if (blur > kNeedsScan) {
-    const std::vector<int> views = scene_.ViewsFor(pose, frame_.shape(0), kViewsAligned, allowed_);
+    std::vector<int> views;
+    for (const std::vector<int>& some : scene_.ViewsFor(pose, frame_.shape(0), kViewsAligned, allowed_))
+      views.insert(views.end(), some.begin(), some.end());
     eye = scanner().Scan(scene_.Gather(views, Scanner::kLevel), eye, 2.5 * position_sigma).eye;
   }
   Gaussian prior = predicted;

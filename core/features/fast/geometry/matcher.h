@@ -22,7 +22,7 @@ struct Fit {
 /// Finds the poses that fit one frame. It says nothing yet about how likely they are.
 class Matcher {
  public:
-  /// `height` is the camera's above the survey's. The arguments must outlive this.
+  /// `height` is the camera's above the first survey's. The arguments must outlive this.
   Matcher(const Index& index, const Scene& scene, const Canvas& canvas, const GreyImage& image,
           double height);
 
@@ -50,6 +50,10 @@ class Matcher {
   Pose2 Guess(const Candidate& candidate) const;
   void Scan(std::span<const Candidate> candidates, std::vector<Rough>& roughs);
   void AlignRoughly(Rough& rough);
+  /// Moves an eye down to level 1, and returns that level's points.
+  Cloud AlignCoarsely(std::span<const int> views, int first_level, const std::optional<Gaussian>& prior,
+                      Eye& eye);
+  double Rate(const Cloud& coarse, const Eye& eye);
   std::optional<Fit> Refine(const Eye& start, int first_level, int views_judged,
                             const std::optional<Gaussian>& prior = std::nullopt);
 

@@ -18,6 +18,7 @@ struct PoseCheck {
 };
 
 /// Finds the views that their neighbours contradict at the stated pose and place with confidence at another.
-PoseCheck CheckPoses(const SelfTest& test, const Confidence& confidence);
+/// Those before `first_view` have been checked already.
+PoseCheck CheckPoses(const SelfTest& test, const Confidence& confidence, int first_view);
 
 }  // namespace bearings

@@ -21,14 +21,13 @@ constexpr double kNearestRange = 0.45;  ///< A robot keeps about this far from t
 
 class Reconstructor {
  public:
-  Reconstructor(const Map& map, const Canvas& canvas, std::span<const GreyImage> images,
-                const TrainListener& listener)
-      : map_(map), canvas_(canvas), images_(images), listener_(listener) {
+  Reconstructor(const Map& map, const ViewImages& images, const TrainListener& listener)
+      : map_(map), images_(images), listener_(listener) {
     const Pose2 robot_from_eye = EyeOnRobot(map.info().surveys.front().camera);
     for (const View& view : map.views()) result_.eyes.push_back({view.pose * robot_from_eye});
-    result_.points.resize(images.size());
-    const Neighbours neighbours(result_.eyes, canvas.shape(), map.spacing());
-    neighbours_.resize(images.size());
+    result_.points.resize(images.count());
+    const Neighbours neighbours(result_.eyes, images.shape(), map.spacing());
+    neighbours_.resize(images.count());
     ParallelFor(map.view_count(), [&](int view) { neighbours_[view] = neighbours.Of(view); });
     options_.nearest = std::max(kNearestRange, map.spacing() / 2);
   }
@@ -45,7 +44,7 @@ class Reconstructor {
     ParallelFor(samples, [&](int sample) {
       const int view = static_cast<int>(int64_t{sample} * map_.view_count() / samples);
       Cloud cloud;
-      cloud.Append(PointsOf(view)[0], canvas_.shape(), result_.eyes[view]);
+      cloud.Append(PointsOf(view)[0], images_.shape(), result_.eyes[view]);
       for (int i = 0; i < cloud.count(); ++i) {
         const float z = cloud[Cloud::kZ][i], w = cloud[Cloud::kW][i];
         if (z < -kLeastDip && w > 0) drops[sample].push_back(-z / w);
@@ -71,9 +70,9 @@ class Reconstructor {
   /// Aligns each view to two halves of its neighbours. What both halves ask for is the view's own error,
   /// and what they disagree on is that of the alignment, so a survey that is exact is left as it is.
   void CorrectEyes() {
-    std::vector<std::optional<std::array<Correction, 2>>> asked(images_.size());
+    std::vector<std::optional<std::array<Correction, 2>>> asked(images_.count());
     ParallelFor("Checking poses", listener_, map_.view_count(), [&](int view) {
-      Pyramid frame(canvas_, images_[view]);
+      Pyramid frame = images_.Draw(view);
       const std::optional<Correction> first = Ask(view, 0, frame), second = Ask(view, 1, frame);
       if (first && second) asked[view] = {*first, *second};
     });
@@ -113,10 +112,9 @@ class Reconstructor {
  private:
   ViewPoints PointsOf(int view) const {
     if (neighbours_[view].empty()) return {};
-    Witness own{result_.eyes[view], {canvas_, images_[view]}};
+    Witness own{result_.eyes[view], images_.Draw(view)};
     std::vector<Witness> others;
-    for (const int other : neighbours_[view])
-      others.push_back({result_.eyes[other], {canvas_, images_[other]}});
+    for (const int other : neighbours_[view]) others.push_back({result_.eyes[other], images_.Draw(other)});
     return ChoosePoints(own, others, SweepDepths(own, others, options_));
   }
 
@@ -140,8 +138,7 @@ class Reconstructor {
   }
 
   const Map& map_;
-  const Canvas& canvas_;
-  std::span<const GreyImage> images_;
+  const ViewImages& images_;
   const TrainListener& listener_;
   DepthOptions options_;
   std::vector<std::vector<int>> neighbours_;
@@ -150,9 +147,8 @@ class Reconstructor {
 
 }  // namespace
 
-Reconstruction Reconstruct(const Map& map, const Canvas& canvas, std::span<const GreyImage> images,
-                           const TrainListener& listener) {
-  Reconstructor reconstructor(map, canvas, images, listener);
+Reconstruction Reconstruct(const Map& map, const ViewImages& images, const TrainListener& listener) {
+  Reconstructor reconstructor(map, images, listener);
   reconstructor.FindFloor();
   reconstructor.FindPoints("Finding depth");
   reconstructor.CorrectEyes();

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "core/features/fast/geometry/scene.h"
+#include "core/features/fast/view_images.h"
 
 namespace bearings {
 
@@ -17,9 +17,8 @@ struct Reconstruction {
   double position_noise = 0, yaw_noise_rad = 0;
 };
 
-/// Finds depth, corrects each view's pose and tilt against its neighbours, and finds depth again.
-/// Costs about 6 ms a view, on every core.
-Reconstruction Reconstruct(const Map& map, const Canvas& canvas, std::span<const GreyImage> images,
-                           const TrainListener& listener);
+/// For a map of one survey. Finds depth, corrects each view's pose and tilt against its neighbours, and finds
+/// depth again. Costs about 6 ms a view, on every core.
+Reconstruction Reconstruct(const Map& map, const ViewImages& images, const TrainListener& listener);
 
 }  // namespace bearings

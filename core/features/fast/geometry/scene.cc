@@ -6,6 +6,34 @@
 #include "core/map/sections.h"
 
 namespace bearings {
+namespace {
+
+/// A view that a frame might be aligned to, with its offset from the frame in reaches and fields of view.
+struct Option {
+  double cost;
+  int view;
+  double east, north, turn;
+};
+
+std::vector<int> ChooseVaried(std::span<Option> options, int count) {
+  constexpr double kWorthOfVariety = 0.22;
+  std::vector<int> views;
+  while (std::ssize(views) < count && !options.empty()) {
+    std::swap(options.front(), *std::ranges::min_element(options, {}, &Option::cost));
+    const Option& chosen = options.front();
+    views.push_back(chosen.view);
+    options = options.subspan(1);
+    // Errors of depth and of pose cancel between views on opposite sides.
+    for (Option& option : options) {
+      const double apart = std::abs(option.east - chosen.east) + std::abs(option.north - chosen.north) +
+                           std::abs(option.turn - chosen.turn);
+      option.cost -= kWorthOfVariety * apart;
+    }
+  }
+  return views;
+}
+
+}  // namespace
 
 void Scene::Store(std::vector<Eye> eyes, std::span<const ViewPoints> points, Sections& sections) {
   std::vector<uint32_t> starts = {0};
@@ -25,6 +53,8 @@ void Scene::Store(std::vector<Eye> eyes, std::span<const ViewPoints> points, Sec
 absl::StatusOr<Scene> Scene::Open(const Sections& sections, const Map& map, const CanvasShape& shape) {
   Scene scene(shape);
   scene.sections_ = std::make_shared<const Sections>(sections);
+  scene.views_ = map.views().data();
+  scene.several_surveys_ = map.views().front().survey != map.views().back().survey;
   const size_t views = map.view_count();
   ASSIGN_OR_RETURN(scene.eyes_, sections.Array<Eye>("scene.eyes", views));
   ASSIGN_OR_RETURN(scene.starts_, sections.Array<uint32_t>("scene.starts", views * kLevels + 1));
@@ -34,7 +64,7 @@ absl::StatusOr<Scene> Scene::Open(const Sections& sections, const Map& map, cons
   for (int view = 0; view < map.view_count(); ++view) {
     const Eye& eye = scene.eyes_[view];
     if (!(Distance(eye.pose, map.view(view).pose) < 1e4 && std::abs(eye.pose.yaw) <= kPi &&
-          std::abs(eye.pitch) < 1 && std::abs(eye.roll) < 1 && eye.height == 0)) {
+          std::abs(eye.pitch) < 1 && std::abs(eye.roll) < 1 && std::abs(eye.height) < 1e4)) {
       return Sections::Inconsistent("scene.eyes");
     }
     poses.push_back(eye.pose);
@@ -54,24 +84,19 @@ std::span<const Point> Scene::Points(int view, int level) const {
   return points_.subspan(starts_[at], starts_[at + 1] - starts_[at]);
 }
 
-std::vector<int> Scene::ViewsFor(const Pose2& eye, const CanvasShape& camera, int count,
-                                 const ViewFilter& allowed) const {
+std::vector<std::vector<int>> Scene::ViewsFor(const Pose2& eye, const CanvasShape& camera, int count,
+                                              const ViewFilter& allowed) const {
   constexpr size_t kFewestPoints = 12;
   // A view costs its distance in reaches, plus this much of the share of the frame that its turn loses.
   constexpr double kCostOfTurning = 0.7, kMostLost = 0.75;
-  constexpr double kWorthOfVariety = 0.22;
   // A view that is turned by more than this shows nothing of the frame.
   const double widest = (shape_.WidthRad() + camera.WidthRad()) / 2;
   const double free_turn =
       shape_.wraps || camera.wraps ? kPi : std::abs(shape_.WidthRad() - camera.WidthRad()) / 4;
-  struct Option {
-    double cost;
-    int view;
-    double east, north, turn;
-  };
   std::vector<Option> options;
   // Most poses have views close by, and a small circle is cheap to search.
   for (const double radius : {reach_ / 3, reach_}) {
+    if (several_surveys_ && radius < reach_) continue;
     options.clear();
     int close = 0;
     grid_.ForEachNear(eye, radius, [&](int view) {
@@ -86,20 +111,21 @@ std::vector<int> Scene::ViewsFor(const Pose2& eye, const CanvasShape& camera, in
     });
     if (close >= count) break;
   }
-  std::vector<int> views;
-  while (std::ssize(views) < count && !options.empty()) {
-    const auto best = std::ranges::min_element(options, {}, &Option::cost);
-    const Option chosen = *best;
-    views.push_back(chosen.view);
-    options.erase(best);
-    // Errors of depth and of pose cancel between views on opposite sides.
-    for (Option& option : options) {
-      const double apart = std::abs(option.east - chosen.east) + std::abs(option.north - chosen.north) +
-                           std::abs(option.turn - chosen.turn);
-      option.cost -= kWorthOfVariety * apart;
-    }
+  std::vector<std::vector<int>> surveys;
+  for (std::span rest(options); !rest.empty();) {
+    const int survey = views_[std::ranges::min_element(rest, {}, &Option::cost)->view].survey;
+    const auto others =
+        std::ranges::partition(rest, [&](const Option& o) { return views_[o.view].survey == survey; });
+    surveys.push_back(ChooseVaried({rest.begin(), others.begin()}, count));
+    rest = others;
   }
-  return views;
+  return surveys;
+}
+
+void Scene::Prefetch(int view, int level) const {
+  constexpr size_t kInACacheLine = 64 / sizeof(Point);
+  const std::span<const Point> points = Points(view, level);
+  for (size_t i = 0; i < points.size(); i += kInACacheLine) __builtin_prefetch(&points[i], 0, 2);
 }
 
 void Scene::Gather(std::span<const int> views, int level, Cloud& added_to) const {

@@ -15,6 +15,7 @@ namespace bearings {
 
 class Map;
 class Sections;
+struct View;
 
 /// The most points that a view keeps at each level.
 inline constexpr std::array<int, kLevels> kMostPoints = {512, 256, 128};
@@ -35,9 +36,13 @@ class Scene {
   /// About how far from a view a frame may be taken and still be aligned to it.
   double reach() const { return reach_; }
 
-  /// Up to `count` views that between them best show what a camera at `eye` sees.
-  std::vector<int> ViewsFor(const Pose2& eye, const CanvasShape& camera, int count,
-                            const ViewFilter& allowed) const;
+  /// For each survey that shows what a camera at `eye` sees, the nearest first, up to `count` views that
+  /// between them show it best. Surveys are kept apart because their light and their errors differ.
+  std::vector<std::vector<int>> ViewsFor(const Pose2& eye, const CanvasShape& camera, int count,
+                                         const ViewFilter& allowed) const;
+
+  /// Starts to load a view's points into the cache. A server with many robots has few of them there.
+  void Prefetch(int view, int level) const;
 
   /// The points of some views at a level.
   Cloud Gather(std::span<const int> views, int level) const {
@@ -53,6 +58,8 @@ class Scene {
   CanvasShape shape_;
   double reach_ = 0;
   std::shared_ptr<const Sections> sections_;
+  const View* views_ = nullptr;
+  bool several_surveys_ = false;
   std::span<const Eye> eyes_;
   std::span<const Point> points_;
   std::span<const uint32_t> starts_;  ///< Of each view's points at each level, and then the end.

@@ -6,11 +6,13 @@
 #include <span>
 #include <vector>
 
+#include "core/features/fast/retrieval/code_lists.h"
 #include "core/features/fast/retrieval/windows.h"
 
 namespace bearings {
 
 class Sections;
+class ViewImages;
 struct TrainListener;
 
 /// A stored view that a frame resembles.
@@ -24,11 +26,10 @@ struct Candidate {
 /// components of a byte each, against every window of the frame. Immutable.
 class Index {
  public:
-  static void Train(const Canvas& canvas, std::span<const GreyImage> images, const TrainListener& listener,
-                    Sections& sections);
+  static void Train(const ViewImages& images, const TrainListener& listener, Sections& sections);
   static absl::StatusOr<Index> Open(const Sections& sections, const CanvasShape& shape, int view_count);
 
-  /// The best `count` views that `allowed` passes, the best first. Costs O(views).
+  /// The best `count` views that `allowed` passes, the best first.
   std::vector<Candidate> Find(Pyramid& frame, size_t count,
                               const std::function<bool(int)>& allowed = {}) const;
 
@@ -37,12 +38,10 @@ class Index {
 
  private:
   static constexpr int kCodesInView = 3;
-  static constexpr float kStoredLength = 300;  ///< A component seldom reaches 127 / 300 of the length.
 
   CanvasShape shape_;
-  int view_count_ = 0;
   std::span<const float> mean_, basis_;
-  std::span<const CodeBlock> blocks_;
+  CodeLists codes_;
 };
 
 }  // namespace bearings

@@ -1,6 +1,7 @@
 #include <Eigen/Eigenvalues>
 
 #include "core/features/fast/retrieval/index.h"
+#include "core/features/fast/view_images.h"
 #include "core/map/parallel.h"
 #include "core/map/sections.h"
 
@@ -11,15 +12,15 @@ namespace {
 constexpr int kMostSamples = 6000;
 
 /// Windows from all over the survey and at every column, one to a column of the matrix.
-Eigen::MatrixXf SampleWindows(const Canvas& canvas, std::span<const GreyImage> images) {
-  const int width = Windows::WidthFor(canvas.shape());
-  const std::vector<int> starts = Windows::Starts(canvas.shape(), width);
+Eigen::MatrixXf SampleWindows(const ViewImages& images) {
+  const int width = Windows::WidthFor(images.shape());
+  const std::vector<int> starts = Windows::Starts(images.shape(), width);
   const std::vector<float> zero(Windows::ValuesIn(width));
-  const int views = std::min<int>(images.size(), kMostSamples / 4);
+  const int views = std::min(images.count(), kMostSamples / 4);
   const int each = std::min<int>(starts.size(), kMostSamples / views);
   Eigen::MatrixXf samples(zero.size(), views * each);
   ParallelFor(views, [&](int i) {
-    Pyramid frame(canvas, images[i * images.size() / views]);
+    Pyramid frame = images.Draw(static_cast<int>(int64_t{i} * images.count() / views));
     const Windows windows(frame);
     for (int k = 0; k < each; ++k) {
       const std::vector<float> window =
@@ -46,30 +47,23 @@ std::vector<float> HalfWhitenedBasis(const Eigen::MatrixXf& centred) {
 
 }  // namespace
 
-void Index::Train(const Canvas& canvas, std::span<const GreyImage> images, const TrainListener& listener,
-                  Sections& sections) {
-  Eigen::MatrixXf samples = SampleWindows(canvas, images);
+void Index::Train(const ViewImages& images, const TrainListener& listener, Sections& sections) {
+  Eigen::MatrixXf samples = SampleWindows(images);
   const Eigen::VectorXf mean_window = samples.rowwise().mean();
   samples.colwise() -= mean_window;
   std::vector<float> mean(mean_window.begin(), mean_window.end()), basis = HalfWhitenedBasis(samples);
 
-  const auto starts = Windows::StoredStarts(canvas.shape(), Windows::WidthFor(canvas.shape()));
-  std::vector<CodeBlock> blocks((images.size() * kCodesInView + kCodesInBlock - 1) / kCodesInBlock);
-  ParallelFor("Describing views", listener, static_cast<int>(images.size()), [&](int view) {
-    Pyramid frame(canvas, images[view]);
+  const auto starts = Windows::StoredStarts(images.shape(), Windows::WidthFor(images.shape()));
+  std::vector<Code> codes(static_cast<size_t>(images.count()) * kCodesInView);
+  ParallelFor("Describing views", listener, images.count(), [&](int view) {
+    Pyramid frame = images.Draw(view);
     const Windows windows(frame);
-    for (int k = 0; k < kCodesInView; ++k) {
-      const int at = view * kCodesInView + k;
-      const std::array<float, kCodeSize> code = windows.Code(starts[k], mean, basis.data());
-      for (int i = 0; i < kCodeSize; ++i) {
-        blocks[at / kCodesInBlock].At(at % kCodesInBlock, i) =
-            static_cast<int8_t>(std::clamp(std::round(code[i] * kStoredLength), -127.0F, 127.0F));
-      }
-    }
+    for (int k = 0; k < kCodesInView; ++k)
+      codes[view * kCodesInView + k] = ToCode(windows.Code(starts[k], mean, basis.data()));
   });
   sections.PutArray("index.mean", std::move(mean));
   sections.PutArray("index.basis", std::move(basis));
-  sections.PutArray("index.codes", std::move(blocks));
+  CodeLists::Store(codes, sections);
 }
 
 }  // namespace bearings

@@ -19,6 +19,8 @@ struct CodeBlock {
   int8_t At(int code, int component) const { return values[component / 2][code][component % 2]; }
 };
 
+constexpr size_t BlocksFor(size_t codes) { return (codes + kCodesInBlock - 1) / kCodesInBlock; }
+
 struct QueryCode {
   int16_t values[kCodeSize];  ///< Its length must be under 2^11.
 };
