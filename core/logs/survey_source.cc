@@ -35,7 +35,7 @@ absl::StatusOr<std::optional<Isometry3d>> ReadBodyFromOptical(const CameraChoice
     if (std::error_code ignored; !fs::exists(path, ignored)) continue;
     ASSIGN_OR_RETURN(const CameraFile file, ReadCameraFile(path));
     if (!file.body_from_optical) continue;
-    const Isometry3d pose(Eigen::Matrix<double, 4, 4, Eigen::RowMajor>(file.body_from_optical->data()));
+    Isometry3d pose(Eigen::Matrix<double, 4, 4, Eigen::RowMajor>(file.body_from_optical->data()));
     const Eigen::Matrix3d rotation = pose.linear();
     if (!pose.matrix().allFinite() || !rotation.isUnitary(0.01) || rotation.determinant() < 0 ||
         !pose.matrix().row(3).isApprox(Eigen::RowVector4d::UnitW())) {

@@ -2,6 +2,8 @@
 
 #include "client/terminal/progress_line.h"
 #include "core/formats/files.h"
+#include "core/formats/image_list.h"
+#include "core/logs/survey_source.h"
 #include "core/map/model.h"
 #include "server/evaluation/comparison.h"
 #include "server/pages/run_report.h"
@@ -16,9 +18,10 @@ absl::StatusOr<Evaluation> EvaluateMethod(const EvaluateCommand& command, const 
     options.camera = run.localizer.cameras.front();
     return CrossValidateSurvey(frames, options, command.folds, run);
   }
-  ASSIGN_OR_RETURN(const Manifest survey, ReadManifest(command.survey));
-  ASSIGN_OR_RETURN(options.camera, ResolveCamera(command.camera, command.survey));
-  return TrainAndEvaluate(survey, options, frames, run);
+  ASSIGN_OR_RETURN(const PosedImages survey, ReadSurvey({.images = command.survey}, command.camera));
+  for (const std::string& note : survey.notes) options.listener.note(note);
+  options.camera = survey.camera;
+  return TrainAndEvaluate(survey.manifest, options, frames, run);
 }
 
 }  // namespace
@@ -31,11 +34,11 @@ absl::Status RunEvaluate(const EvaluateCommand& command) {
   }
   std::vector<TrainOptions> methods(command.methods.size());
   for (size_t i = 0; i < methods.size(); ++i) RETURN_IF_ERROR(ParseMethod(command.methods[i], methods[i]));
-  ASSIGN_OR_RETURN(const Manifest frames, ReadManifest(command.frames));
+  ASSIGN_OR_RETURN(const Manifest frames, ReadImageList(command.frames));
   ASSIGN_OR_RETURN(const std::optional<OccupancyMap> occupancy, PrepareReport(command.report));
   RunOptions run = command.run;
   run.keep_sources = !command.report.html.empty();
-  ASSIGN_OR_RETURN(run.localizer.cameras.emplace_back(), ResolveCamera(command.camera, command.frames));
+  ASSIGN_OR_RETURN(run.localizer.cameras.emplace_back(), ResolveCamera(command.camera, frames.path));
   terminal::ProgressLine progress;
   run.on_answer = [&](const ManifestRow& row, const Answer&) {
     progress.ShowBar("localizing", row.line, frames.rows.back().line);
