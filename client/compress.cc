@@ -21,6 +21,9 @@ constexpr Layout kLayouts[] = {{"mono8", 1, {256}},         {"rgb8", 3, {77, 150
                                {"bgra8", 4, {29, 150, 77}}, {"yuyv", 2, {256}},
                                {"yuv422_yuy2", 2, {256}}};
 constexpr int kLargestFactor = 64;  ///< Keeps the sums within their types.
+/// Of the size that the server asks for: under 50 KB/s at 160x120 and 10 Hz, with the protocol's own bytes.
+constexpr double kBitsPerPixel = 1.9;
+constexpr int kLeastQuality = 40, kMostBudgetedQuality = 80;
 
 int Factor(Size size, Size at_least) {
   int factor = std::min({size.width / std::max(at_least.width, kMinImageSide),
@@ -52,6 +55,19 @@ GreyImage Shrink(const ImageBytes& image, const Layout& layout, size_t stride, i
   return grey;
 }
 
+std::optional<std::string> Encode(const GreyImage& grey, int quality) {
+  const std::unique_ptr<void, decltype(&tjDestroy)> encoder(tjInitCompress(), tjDestroy);
+  unsigned long size = tjBufSize(grey.size.width, grey.size.height, TJSAMP_GRAY);
+  std::string jpeg(size, '\0');
+  auto* out = reinterpret_cast<unsigned char*>(jpeg.data());
+  if (tjCompress2(encoder.get(), grey.pixels.data(), grey.size.width, 0, grey.size.height, TJPF_GRAY, &out,
+                  &size, TJSAMP_GRAY, quality, TJFLAG_NOREALLOC) != 0) {
+    return std::nullopt;
+  }
+  jpeg.resize(size);
+  return jpeg;
+}
+
 }  // namespace
 
 std::optional<std::string> ShrinkAndEncode(const ImageBytes& image, Size at_least, int quality) {
@@ -67,15 +83,12 @@ std::optional<std::string> ShrinkAndEncode(const ImageBytes& image, Size at_leas
   }
 
   const GreyImage grey = Shrink(image, *layout, stride, Factor(image.raw_size, at_least));
-  const std::unique_ptr<void, decltype(&tjDestroy)> encoder(tjInitCompress(), tjDestroy);
-  unsigned long size = tjBufSize(grey.size.width, grey.size.height, TJSAMP_GRAY);
-  std::string jpeg(size, '\0');
-  auto* out = reinterpret_cast<unsigned char*>(jpeg.data());
-  if (tjCompress2(encoder.get(), grey.pixels.data(), grey.size.width, 0, grey.size.height, TJPF_GRAY, &out,
-                  &size, TJSAMP_GRAY, quality, TJFLAG_NOREALLOC) != 0) {
-    return std::nullopt;
+  const double budget_bytes = kBitsPerPixel / 8 * at_least.width * at_least.height;
+  std::optional<std::string> jpeg = Encode(grey, quality);
+  while (jpeg && jpeg->size() > budget_bytes && quality > kLeastQuality && quality <= kMostBudgetedQuality) {
+    quality = std::max(kLeastQuality, quality - 10);
+    jpeg = Encode(grey, quality);
   }
-  jpeg.resize(size);
   return jpeg;
 }
 

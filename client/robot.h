@@ -41,7 +41,7 @@ struct RobotOptions {
 
   double max_answer_age_s = 2;  ///< PoseAt claims nothing from an older answer.
   /// Raw frames are shrunk to the size that the server asks for, and sent as grey JPEG of this quality.
-  /// With 0 they are sent as they are.
+  /// One of up to 80 is lowered for a frame that would take over 2 bits a pixel. With 0 they go as they are.
   int jpeg_quality = 80;
   /// Called for each reply on a thread of the library's, which waits for it. It may call the Robot.
   std::function<void(const Reply&)> on_reply;

@@ -116,6 +116,17 @@ TEST(Outbox, APriorOutlivesALinkButIsNotTrustedOnceTheRobotHasDrivenOff) {
   EXPECT_FALSE(std::get<Restart>(outbox.TakeNext()).prior->trusted);
 }
 
+TEST(ShrinkAndEncode, LowersTheUsualQualityToFitAFrameThatNoWholeFactorShrinksEnough) {
+  std::string bytes(256 * 144, '\0');
+  for (int i = 0; i < std::ssize(bytes); ++i) bytes[i] = 100 + (i % 256 / 7 * 37 + i / 256 / 7 * 59) % 53;
+  const auto size_at = [&](Size asked, int quality) {
+    return ShrinkAndEncode({bytes, "mono8", {256, 144}}, asked, quality).value().size();
+  };
+  ASSERT_GT(size_at({256, 144}, 80), 4600);
+  EXPECT_LE(size_at({185, 104}, 80), 4600);
+  EXPECT_EQ(size_at({185, 104}, 90), size_at({256, 144}, 90));
+}
+
 TEST(ShrinkAndEncode, GivesWhatTheServerWouldMakeOfTheRawFrame) {
   for (const auto& [encoding, depth] :
        {std::pair("mono8", 1), {"yuyv", 2}, {"rgb8", 3}, {"bgr8", 3}, {"rgba8", 4}, {"bgra8", 4}}) {
