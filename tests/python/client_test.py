@@ -1,6 +1,5 @@
 """The Python client against a real server."""
 
-import io
 import math
 import os
 import runpy
@@ -14,7 +13,7 @@ import numpy as np
 from PIL import Image
 
 from bearings import Camera, Mount, Pose, RefusedError, Robot, State, UnavailableError
-from bearings._images import shrink_and_encode
+from bearings._images import compress_frame, encode, shrink
 from support import BIN, SOURCE, Relay, Server, distance, free_port, pose_of, read_rows, run
 
 PATIENCE_S = 60  # For calls that should succeed, on a machine that may be busy.
@@ -82,8 +81,13 @@ class Frames(unittest.TestCase):
         expected = np.asarray(grey.reduce(4), int)
         layouts = [(rgb, "rgb"), (rgba, "rgb"), (rgb[:, :, ::-1], "bgr"), (np.asfortranarray(grey), "bgr")]
         for image, order in layouts:
-            small = np.asarray(Image.open(io.BytesIO(shrink_and_encode(image, order, (25, 19), 100))))
-            self.assertLessEqual(np.abs(small - expected).max(), 2)
+            self.assertLessEqual(np.abs(shrink(image, order, (25, 19)) - expected).max(), 1)
+
+    def test_a_noisy_frame_gives_up_quality_rather_than_take_more_of_the_link(self):
+        noisy = np.random.default_rng(0).normal(128, 12, (120, 160)).astype(np.uint8)
+        most_bytes = 1.9 * noisy.size / 8
+        self.assertGreater(len(encode(noisy, 80)), most_bytes)
+        self.assertLessEqual(len(compress_frame(noisy, "bgr", (160, 120))), most_bytes)
 
     def test_a_bad_frame_is_an_answer_or_names_its_cause(self):
         with connect() as robot:

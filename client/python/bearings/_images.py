@@ -10,6 +10,8 @@ from PIL import Image
 ChannelOrder = Literal["bgr", "rgb"]
 
 _SMALLEST_SIDE = 16  # The server's.
+# As in the C++ library. The bits are for each pixel that the server asks for.
+_QUALITIES, _BITS_PER_PIXEL = (80, 70, 60, 50, 40), 1.9
 
 
 def check_pixels(pixels: NDArray[np.uint8]) -> None:
@@ -25,10 +27,8 @@ def check_pixels(pixels: NDArray[np.uint8]) -> None:
         )
 
 
-def shrink_and_encode(
-    pixels: NDArray[np.uint8], order: ChannelOrder, at_least: tuple[int, int], quality: int
-) -> bytes:
-    """Shrinks by the largest whole factor that divides both sides and leaves `at_least` (width, height)."""
+def shrink(pixels: NDArray[np.uint8], order: ChannelOrder, at_least: tuple[int, int]) -> NDArray[np.uint8]:
+    """Grey, by the largest whole factor that divides both sides and leaves `at_least` (width, height)."""
     height, width = pixels.shape[:2]
     most = min(width // max(at_least[0], _SMALLEST_SIDE), height // max(at_least[1], _SMALLEST_SIDE))
     factor = max((f for f in range(1, most + 1) if width % f == 0 and height % f == 0), default=1)
@@ -39,6 +39,20 @@ def shrink_and_encode(
     weights = [1.0] if channels == 1 else [0.299, 0.587, 0.114][:: -1 if order == "bgr" else 1]
     block = np.tile(np.array(weights + [0.0] * (channels == 4), np.float32), factor) / factor**2
     grey = np.einsum("yxk,k->yx", rows.reshape(height // factor, width // factor, -1), block) + 0.5
+    return np.asarray(grey, np.uint8)
+
+
+def encode(grey: NDArray[np.uint8], quality: int) -> bytes:
     file = io.BytesIO()
-    Image.fromarray(grey.astype(np.uint8)).save(file, "JPEG", quality=quality)
+    Image.fromarray(grey).save(file, "JPEG", quality=quality)
     return file.getvalue()
+
+
+def compress_frame(pixels: NDArray[np.uint8], order: ChannelOrder, frame_size: tuple[int, int]) -> bytes:
+    """For a server that asks for `frame_size`. Quality gives way until the frame is within its share."""
+    grey = shrink(pixels, order, frame_size)
+    for quality in _QUALITIES:
+        jpeg = encode(grey, quality)
+        if 8 * len(jpeg) <= _BITS_PER_PIXEL * frame_size[0] * frame_size[1]:
+            break
+    return jpeg

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from bearings import _api
 from bearings._api import Message
-from bearings._images import ChannelOrder, check_pixels, shrink_and_encode
+from bearings._images import ChannelOrder, check_pixels, compress_frame
 from bearings._link import Credentials, Link
 from bearings._session import Session
 from bearings.answer import Answer, read_answer
@@ -22,7 +22,6 @@ from bearings.camera import Camera, camera_message
 from bearings.errors import RefusedError
 from bearings.pose import Pose
 
-_JPEG_QUALITY = 80
 _MAX_FILE_BYTES = 48 << 20  # The server's. A larger message would end the stream.
 
 
@@ -189,7 +188,7 @@ class Robot:
         if isinstance(image, bytes):
             return image
         size = self._session.opened.frame_size
-        return shrink_and_encode(image, self._channel_order, (size.width, size.height), _JPEG_QUALITY)
+        return compress_frame(image, self._channel_order, (size.width, size.height))
 
 
 def _check_image(image: NDArray[np.uint8] | bytes) -> None:

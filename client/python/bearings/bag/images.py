@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from bearings._images import shrink_and_encode
+from bearings._images import encode, shrink
 from bearings.bag.errors import BagError
 
 # Twice what training keeps of an ordinary lens or a panorama, so that shrinking twice loses nothing.
@@ -51,6 +51,5 @@ def image_file(message: Any) -> tuple[str, bytes] | None:
     if message.encoding.startswith("bayer"):  # Every 2x2 cell has each colour.
         cells = pixels[: height // 2 * 2, : width // 2 * 2].reshape(height // 2, 2, width // 2, 2)
         pixels = (cells.sum(axis=(1, 3), dtype=np.uint16) // 4).astype(np.uint8)
-    return ".jpg", shrink_and_encode(
-        pixels, "rgb" if message.encoding.startswith("rgb") else "bgr", _SMALLEST_SIZE, _JPEG_QUALITY
-    )
+    grey = shrink(pixels, "rgb" if message.encoding.startswith("rgb") else "bgr", _SMALLEST_SIZE)
+    return ".jpg", encode(grey, _JPEG_QUALITY)
