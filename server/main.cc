@@ -27,16 +27,15 @@ void AddLogFlags(CLI::App& app, ModelCommand& command) {
   SurveySource& survey = command.survey;
   app.add_option("--trajectory", survey.trajectory, "Poses for the images' times, in TUM's or EuRoC's format")
       ->group(kGroup);
-  std::map<std::string, TrajectoryFrame> frames;
-  for (const auto frame : {TrajectoryFrame::kCamera, TrajectoryFrame::kRobot, TrajectoryFrame::kBody}) {
-    frames[Name(frame)] = frame;
-  }
+  static const std::map<std::string, TrajectoryFrame> kFrames = {{"camera", TrajectoryFrame::kCamera},
+                                                                 {"robot", TrajectoryFrame::kRobot},
+                                                                 {"body", TrajectoryFrame::kBody}};
   app.add_option_function<std::string>(
-         "--trajectory-frame", [&survey, frames](const std::string& name) { survey.frame = frames.at(name); },
+         "--trajectory-frame", [&survey](const std::string& name) { survey.frame = kFrames.at(name); },
          "Whose poses they are, if the motion does not show it\ncamera: z ahead, y down\nrobot: x ahead, z "
          "up\n"
          "body: that of T_BS in a EuRoC sensor.yaml")
-      ->check(CLI::IsMember(frames))
+      ->check(CLI::IsMember(kFrames))
       ->group(kGroup);
   Between(app.add_option("--time-offset-s", survey.time_offset_s, "Added to the images' times"), -1e11, 1e11)
       ->group(kGroup);
@@ -140,12 +139,12 @@ void AddEvaluate(CommandLine& line, EvaluateCommand& evaluate) {
   Between(app.add_option("--tolerance", evaluate.tolerance, "As for train; a model file has its own"),
           kMinTolerance, kMaxTolerance)
       ->needs(method);
-  const std::map<std::string, RunMode> modes = {
+  static const std::map<std::string, RunMode> kModes = {
       {"single", RunMode::kSingle}, {"track", RunMode::kTrack}, {"active", RunMode::kActive}};
   app.add_option_function<std::string>(
-         "--mode", [&evaluate, modes](const std::string& name) { evaluate.run.mode = modes.at(name); },
+         "--mode", [&evaluate](const std::string& name) { evaluate.run.mode = kModes.at(name); },
          "As for bearings replay; single by default")
-      ->check(CLI::IsMember(modes));
+      ->check(CLI::IsMember(kModes));
   DecisionOptions& decision = evaluate.run.localizer.decision;
   Between(app.add_option("--confidence", decision.required_confidence, "Required for a claim"), 0.01,
           0.99999);
