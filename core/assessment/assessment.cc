@@ -7,8 +7,9 @@
 namespace bearings {
 namespace {
 
-/// These keep the cost under a twentieth of training with geometry.
-constexpr size_t kViewsPerTrial = 8, kFewestTrials = 120, kMostTrials = 500;
+/// These keep the cost to about a twentieth of training's, which is much lower without geometry.
+constexpr size_t kViewsPerTrialWithGeometry = 8, kViewsPerTrialWithout = 20;
+constexpr size_t kFewestTrials = 120, kMostTrials = 500;
 
 Accuracy Measure(const std::vector<Trial>& trials, const TrialRules& rules) {
   std::vector<Outcome> outcomes(trials.size());
@@ -27,7 +28,10 @@ double Assessment::MarginPct() const {
 
 absl::StatusOr<Assessment> Assess(const std::shared_ptr<const Model>& model, const TrainListener& listener) {
   const std::vector<int> views = KeptViews(*model);
-  const size_t count = std::clamp(views.size() / kViewsPerTrial, kFewestTrials, kMostTrials);
+  const bool has_geometry = model->method().traits().has_geometry;
+  const size_t count =
+      std::clamp(views.size() / (has_geometry ? kViewsPerTrialWithGeometry : kViewsPerTrialWithout),
+                 kFewestTrials, kMostTrials);
   ASSIGN_OR_RETURN(const auto plain,
                    RunTrials(model, SpreadSample(views, count), Conditions::kAsSurveyed, listener));
   ASSIGN_OR_RETURN(const auto degraded,
@@ -42,7 +46,7 @@ absl::StatusOr<Assessment> Assess(const std::shared_ptr<const Model>& model, con
   const auto percent = [&](auto holds) {
     return 100.0 * std::ranges::count_if(plain, holds) / std::max<size_t>(1, plain.size());
   };
-  if (model->method().traits().has_geometry) assessment.tracked_pct = percent(&Trial::tracked);
+  if (has_geometry) assessment.tracked_pct = percent(&Trial::tracked);
   assessment.look_alike_pct = percent([](const Trial& trial) { return trial.rival >= 0; });
   return assessment;
 }

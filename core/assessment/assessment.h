@@ -27,8 +27,7 @@ struct Assessment {
   double MarginPct() const;
 };
 
-/// Always the same for one model. It costs a search for about one view in five: at least 180, and at most
-/// 750.
+/// Always the same for one model. It costs at most 750 searches.
 absl::StatusOr<Assessment> Assess(const std::shared_ptr<const Model>& model, const TrainListener& listener);
 
 }  // namespace bearings

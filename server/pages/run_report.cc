@@ -105,6 +105,7 @@ std::string RunReport(const std::string& name, std::span<const Evaluation> evalu
   for (size_t i = 0; i < evaluations.size(); ++i) {
     const Evaluation& run = evaluations[i];
     std::vector<Kind> kinds;
+    kinds.reserve(run.tally.outcomes.size());
     for (const Outcome& outcome : run.tally.outcomes) kinds.push_back(KindOf(outcome, run.judged_by));
     const Map& map = run.tally.sources.front().model->map();
     runs[i].update({{"plan", PlanJson(map, PlanSpots(map), occupancy)},

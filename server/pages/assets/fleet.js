@@ -28,7 +28,8 @@ function drawRobot(context, robot, size) {
   const outline = plan.site.headings ? [corner(0, size), corner(2.5, size), corner(Math.PI, 0.4 * size), corner(-2.5, size)]
                                      : [0, 1, 2, 3].map((quarter) => corner(quarter * Math.PI / 2, 0.8 * size));
   const guess = robot.state === 'searching' || robot.state === 'unknown';
-  stroke(context, [...outline, outline[0]], guess ? colour : 'white', guess ? 4 : 2);
+  // In a crowd, white edges would hide the robots below.
+  stroke(context, [...outline, outline[0]], guess || size < 10 ? colour : 'white', guess ? 4 : 1);
   context.fillStyle = guess ? 'white' : colour;
   context.fill();
 }
@@ -50,9 +51,9 @@ function drawBelief(context, {heat, pose, turn}) {
 
 function drawFleet(context) {
   for (const {x, y, side} of fleet.regions?.poor ?? []) plan.square(context, [x, y], side, poorColour);
-  if (fleet.chosen) drawBelief(context, fleet.chosen);
   const placed = fleet.robots.filter((robot) => robot.pose).reverse(), few = placed.length <= mostNamed;
-  for (const robot of placed) drawRobot(context, robot, few ? 10 : 6);
+  for (const robot of placed) drawRobot(context, robot, few ? 10 : 5);
+  if (fleet.chosen) drawBelief(context, fleet.chosen);
   for (const robot of placed) {
     const [x, y] = plan.at(robot.pose), chosen = robot.session === wanted.session;
     if (chosen) drawRobot(context, robot, 13);
