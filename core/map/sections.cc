@@ -10,6 +10,7 @@
 #include <new>
 
 #include "core/formats/files.h"
+#include "core/map/parallel.h"
 
 namespace bearings {
 namespace {
@@ -42,13 +43,15 @@ T ReadAt(std::string_view bytes, size_t offset) {
 
 std::string Hex(uint64_t checksum) { return absl::StrFormat("%016x", checksum); }
 
-/// Memory that is not cleared first, in huge pages where the kernel has them. Small pages cost a fault each
-/// while a model is read, and misses in the TLB while it is used.
+/// Getting pages from the kernel is most of the time that a large model takes to read, so every core asks for
+/// them, and nothing clears them again.
 std::shared_ptr<char> RoomForModel(size_t size) {
-  static constexpr std::align_val_t kHugePage{2 << 20};
-  auto* const memory = static_cast<char*>(operator new(size, kHugePage));
-  madvise(memory, size, MADV_HUGEPAGE);
-  return {memory, [](char* bytes) { operator delete(bytes, kHugePage); }};
+  static constexpr std::align_val_t kLargestPage{64 << 10};
+  constexpr size_t kPieceBytes = 64 << 20;
+  auto* const memory = static_cast<char*>(operator new(size, kLargestPage));
+  ParallelFor(size / kPieceBytes,
+              [&](int piece) { madvise(memory + piece * kPieceBytes, kPieceBytes, MADV_POPULATE_WRITE); });
+  return {memory, [](char* bytes) { operator delete(bytes, kLargestPage); }};
 }
 
 absl::Status CheckHeader(std::string_view bytes) {
