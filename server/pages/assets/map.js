@@ -2,6 +2,7 @@
 
 const plan = new Plan(byId('plan'));
 const {gaps} = data;
+plan.show(data.plan, gaps.floor?.samples ?? []);
 const unsurveyed = 'rgba(142, 68, 173, 0.22)';
 const letter = (index) => String.fromCharCode(65 + index);
 const placeLink = (text, pose) => button(text, () => plan.goTo(pose));
@@ -10,7 +11,7 @@ const viewPicture = (view) => picture(view.image, view.name, `place ${view.place
 const shareSteps = [[0.9, colours.good, '90% or more'], [0.75, colours.fine, '75%'], [0.5, colours.fair, '50%'],
                     [0.25, colours.weak, '25%'], [0, colours.poor, 'less']];
 const measures = {
-  found: 'Found from one image',
+  found: `Found from one image, within ${plan.length(data.foundWithin)}`,
   claimed: 'Claimed from one image',
   ...(data.tracked === null ? {} : {tracked: 'A tracked robot has a fix'}),
   distinct: 'Like no other place',
@@ -94,7 +95,8 @@ function showGaps() {
 }
 
 function showPlaces() {
-  fill('weak-note', data.weakPlaces.length === 0 ? 'No area stands out.' :
+  const everywhere = gaps.withinTolerance < 0.9 && 'Everywhere: the views are too far apart for the tolerance. ';
+  fill('weak-note', everywhere, data.weakPlaces.length === 0 ? 'No one area stands out.' :
       'The areas whose views were missed most, look-alikes aside, each with one such view. Add views between those that are there, ' +
       'or give a blank wall something to see.');
   fill('weak', ...data.weakPlaces.map(({view, area}, index) => element('div.card', viewPicture(view),
@@ -115,7 +117,6 @@ document.title = `${data.name}: Bearings map report`;
 fill('name', data.name);
 fill('grade', data.grade);
 byId('grade').className = `badge ${data.grade}`;
-plan.show(data.plan, gaps.floor?.samples ?? []);
 showFigures();
 showPlan();
 showGaps();
