@@ -13,7 +13,13 @@ bool IsThinForGeometry(const Model& model) {
   return model.method().traits().has_geometry && model.map().spacing() > kWidestSpacing;
 }
 
+/// A survey with a wrong lens or mirrored poses may still find its own views, so trials cannot show it.
+bool AgreesPoorly(const Model& model) {
+  return model.sections().Value<int32_t>("scene.agrees_poorly").value_or(0) != 0;
+}
+
 std::string Grade(const Model& model, const Assessment& assessment) {
+  if (AgreesPoorly(model)) return "poor";
   const double right_pct = assessment.RightPct(assessment.as_surveyed),
                wrong_pct = assessment.as_surveyed.wrong_pct;
   if (right_pct >= 80 && wrong_pct <= 2 && !IsThinForGeometry(model)) return "good";
@@ -50,6 +56,11 @@ std::string Basis(const Map& map, const Assessment& assessment) {
 void AdviseOnMethod(const Model& model, const Coverage& coverage, std::vector<std::string>& advice) {
   const Map& map = model.map();
   const bool has_geometry = model.method().traits().has_geometry;
+  if (AgreesPoorly(model)) {
+    advice.emplace_back(
+        "The views contradict each other, so poses may be far off whatever these figures say. Check the "
+        "lens, the mount and the direction of yaw.");
+  }
   if (coverage.within_tolerance < 0.9) {
     advice.push_back(
         StrFormat("The views are %s apart and the answer is the nearest one, so at most %.0f%% of answers "

@@ -55,6 +55,18 @@ std::optional<Gaussian> Belief::Dissolve(double sigma) {
   return heaviest;
 }
 
+Belief Belief::AllowingForTwins() const {
+  Belief belief = *this;
+  if (twin_log_odds <= kRuledOut) return belief;
+  const double twin = 1 / (1 + std::exp(-twin_log_odds));
+  for (Hypothesis& hypothesis : belief.hypotheses) {
+    belief.nowhere += twin * hypothesis.weight;
+    hypothesis.weight *= 1 - twin;
+  }
+  belief.twin_log_odds = kRuledOut;
+  return belief;
+}
+
 void Belief::Prune(size_t count) {
   for (; hypotheses.size() > count; hypotheses.pop_back()) elsewhere += hypotheses.back().weight;
 }

@@ -28,7 +28,14 @@ struct Belief {
   /// At look-alikes of the hypotheses that no search has listed yet. Unlike `elsewhere`, these poses are
   /// expected to go on fitting the frames.
   double unlisted = 0;
-  double nowhere = 0.1;  ///< Outside the map.
+  double nowhere = 0.1;  ///< Outside the map, where nothing looks like it.
+  /// That the robot is not at the best hypothesis but at a look-alike of it outside the map, such as an aisle
+  /// that was not surveyed. That would fit frame after frame, so it is weighed apart from the rest.
+  double twin_log_odds = kRuledOut;
+  static constexpr double kRuledOut = -40;
+
+  /// The belief to act on: that chance is moved from the hypotheses to `nowhere`.
+  Belief AllowingForTwins() const;
 
   /// Sorts the hypotheses, merges those at the same pose, and scales the weights to add up to 1.
   void Normalize();

@@ -10,7 +10,7 @@ constexpr double kCoastAfterDistance = 2, kCoastAfterS = 5;
 /// A pose that is far off does more harm than one just outside the tolerance, so it gets only a share of
 /// the errors allowed. A stream is tested anew at every frame and can wait for the next, so its share is
 /// smaller than that of a lone image.
-constexpr double kRiskOfALoneImage = 0.7, kRiskOfAStream = 0.15, kRiskOfKeeping = 0.3;
+constexpr double kRiskOfALoneImage = 0.5, kRiskOfAStream = 0.15, kRiskOfKeeping = 0.3;
 
 /// Whether a mode is good enough when a share `allowed` of claims may be off.
 bool Meets(const Mode& mode, double allowed, double risk_share) {

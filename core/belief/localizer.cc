@@ -20,8 +20,10 @@ constexpr double kTrustedPrior = 0.999;
 
 class Localizer::Impl {
  public:
+  Belief Told() const { return memory.belief.AllowingForTwins(); }
+
   std::optional<Mode> BestMode() const {
-    return (options.decision.marginalize_headings ? FindBestPlace : FindMode)(memory.belief, model->map());
+    return (options.decision.marginalize_headings ? FindBestPlace : FindMode)(Told(), model->map());
   }
 
   /// Runs the filter on a frame that is in order. The picture says what was wrong with it, if anything.
@@ -74,17 +76,18 @@ class Localizer::Impl {
     Memory::Fixed& fixed = memory.fixed;
     if (fixed.claim.localized()) return fixed.adviser.Withdraw();
     const double offset = cameras.OffsetFromSurvey(fixed.camera);
-    fixed.adviser.Advise(memory.belief, model->map(), model->method(),
+    fixed.adviser.Advise(Told(), model->map(), model->method(),
                          {fixed.looks, fixed.heading_rad + offset, offset}, options.turn);
   }
 
   Answer Report(const std::optional<Mode>& mode) const {
     const Memory::Fixed& fixed = memory.fixed;
     const std::optional<Pose2> odom_from_robot = fixed.odometer.pose();
+    const Belief belief = Told();
     Answer answer;
     fixed.claim.Report(mode, answer);
     if (answer.state == State::kSearching &&
-        (memory.belief.nowhere > kNotInMap || fixed.adviser.looked_all_round())) {
+        (belief.nowhere > kNotInMap || fixed.adviser.looked_all_round())) {
       answer.state = State::kUnknown;
       answer.reason = fixed.adviser.looked_all_round() ? Reason::kLookedAllRound : Reason::kNotInMap;
     }
@@ -95,7 +98,7 @@ class Localizer::Impl {
     }
     if (mode) answer.confidence = mode->confidence;
     if (memory.hint && answer.state == State::kSearching) answer.reason = Reason::kUnconfirmed;
-    answer.posterior = Summarize(memory.belief, model->map(), options.posterior_places);
+    answer.posterior = Summarize(belief, model->map(), options.posterior_places);
     answer.advice = fixed.adviser.advice();
     if (odom_from_robot && answer.advice.action == Advice::Action::kRotate) {
       answer.advice.target_odom_yaw = WrapAngle(odom_from_robot->yaw + answer.advice.turn_rad);
@@ -225,7 +228,7 @@ absl::Status Localizer::Restore(std::string saved) {
 }
 
 PosteriorTable Localizer::Table(int headings) const {
-  return Tabulate(impl_->memory.belief, impl_->model->map(), std::max(1, headings));
+  return Tabulate(impl_->Told(), impl_->model->map(), std::max(1, headings));
 }
 
 bool Localizer::tracking() const { return impl_->memory.fixed.claim.established(); }

@@ -26,21 +26,23 @@ bool IsValid(const Memory::Fixed& fixed) {
 
 void Store(const Belief& belief, const std::string& name, Sections& sections) {
   sections.PutArray(name, belief.hypotheses);
-  sections.PutArray<double>(name + ".rest", {belief.elsewhere, belief.unlisted, belief.nowhere});
+  sections.PutArray<double>(name + ".rest",
+                            {belief.elsewhere, belief.unlisted, belief.nowhere, belief.twin_log_odds});
 }
 
 absl::StatusOr<Belief> OpenBelief(const Sections& sections, const std::string& name) {
   ASSIGN_OR_RETURN(const auto hypotheses, sections.Array<Hypothesis>(name));
-  ASSIGN_OR_RETURN(const auto rest, sections.Array<double>(name + ".rest", 3));
+  ASSIGN_OR_RETURN(const auto rest, sections.Array<double>(name + ".rest", 4));
   double total = rest[0] + rest[1] + rest[2];
-  bool valid = hypotheses.size() <= kMostHypotheses && std::ranges::min(rest) >= 0;
+  bool valid =
+      hypotheses.size() <= kMostHypotheses && std::ranges::min(rest.first(3)) >= 0 && std::abs(rest[3]) < 100;
   for (const Hypothesis& h : hypotheses) {
     valid = valid && IsValid(h.where) && h.weight >= 0 && std::abs(h.speed) < 1e6 && h.speed_variance >= 0 &&
             h.speed_variance < 1e12 && h.view >= -1;
     total += h.weight;
   }
   if (!valid || !(std::abs(total - 1) < 1e-6)) return Sections::Inconsistent(name);
-  return Belief{{hypotheses.begin(), hypotheses.end()}, rest[0], rest[1], rest[2]};
+  return Belief{{hypotheses.begin(), hypotheses.end()}, rest[0], rest[1], rest[2], rest[3]};
 }
 
 }  // namespace

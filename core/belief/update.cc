@@ -20,6 +20,7 @@ struct Branch {
   Hypothesis hypothesis;
   double log_ratio = 0;
   bool repeats = false;  ///< Whether it matches the same view as it did in the last frame.
+  double twin_log_ratio = 0;
 };
 
 double ShareLeft(const Matches& result) {
@@ -43,7 +44,7 @@ double CheckHypothesis(Evidence& evidence, const Hypothesis& parent, double sele
     child.counted_view = match.view;
     const double log_ratio = match.log_ratio - (parent.proven ? 0 : selection_bias);
     child.fixed = log_ratio > 0;
-    branches.push_back({child, log_ratio, match.view == parent.counted_view});
+    branches.push_back({child, log_ratio, match.view == parent.counted_view, match.twin_log_ratio});
   }
   if (result.matches.empty()) return 1;
   const double misfit = result.matches.front().misfit;
@@ -94,9 +95,10 @@ bool NeedsSearch(const std::vector<Branch>& branches, const Belief& belief, doub
   const Likelihood likelihood(branches, novelty, 0);
   const double uncovered = (belief.elsewhere + belief.unlisted + belief.nowhere) * likelihood(0);
   double covered = 0, fixed = 0;
-  for (const auto& [hypothesis, log_ratio, repeats] : branches) {
-    covered += hypothesis.weight * likelihood(log_ratio);
-    if (hypothesis.fixed) fixed += hypothesis.weight * likelihood(log_ratio);
+  for (const Branch& branch : branches) {
+    const double weight = branch.hypothesis.weight * likelihood(branch.log_ratio);
+    covered += weight;
+    if (branch.hypothesis.fixed) fixed += weight;
   }
   return novelty > 0 && (uncovered > kSearchAbove * covered || fixed < covered / 2);
 }
@@ -128,7 +130,9 @@ Uncovered Search(Evidence& evidence, const MethodTraits& traits, const UpdateOpt
                          .view = match.view,
                          .counted_view = match.view,
                          .fixed = match.log_ratio > 0},
-                        match.log_ratio});
+                        match.log_ratio,
+                        false,
+                        match.twin_log_ratio});
     uncovered.unlisted = std::max(uncovered.unlisted, match.log_ratio - traits.selection_bias);
     new_weight = belief.elsewhere * match.share;
   }
@@ -146,6 +150,17 @@ Uncovered Search(Evidence& evidence, const MethodTraits& traits, const UpdateOpt
                                                std::exp(options.novelty * traits.selection_bias));
   belief.elsewhere *= ShareLeft(result);
   return uncovered;
+}
+
+/// A sequential test. Each pose that has yet to be claimed is under suspicion, and so is a claimed one until
+/// some metres of frames have shown what its look-alikes lack.
+void WeighTwin(const Branch& best, double novelty, double& log_odds) {
+  // The first lets one good frame make a claim. The second lets two undo a long stay outside the map.
+  constexpr double kPrior = -5, kMost = 3;
+  if (novelty == 0) return;
+  if (!best.hypothesis.proven) log_odds = std::max(log_odds, kPrior);
+  if (log_odds <= Belief::kRuledOut) return;
+  log_odds = std::clamp(log_odds + novelty * best.twin_log_ratio, Belief::kRuledOut, kMost);
 }
 
 }  // namespace
@@ -177,8 +192,10 @@ UpdateSummary Update(Evidence& evidence, const MethodTraits& traits, const Updat
   if (!branches.empty()) {
     const Branch& best =
         *std::ranges::max_element(branches, {}, [](const auto& b) { return b.hypothesis.weight; });
-    for (const auto& [hypothesis, log_ratio, repeats] : branches) {
-      const bool gaining = log_ratio > best.log_ratio + traits.look_alike_margin;
+    if (traits.tells_twins) WeighTwin(best, options.novelty, belief.twin_log_odds);
+    for (const Branch& branch : branches) {
+      const Hypothesis& hypothesis = branch.hypothesis;
+      const bool gaining = branch.log_ratio > best.log_ratio + traits.look_alike_margin;
       if (gaining || hypothesis.weight > kNegligible * best.hypothesis.weight) {
         belief.hypotheses.push_back(hypothesis);
       }

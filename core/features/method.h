@@ -26,6 +26,9 @@ struct Match {
   double log_ratio = 0;  ///< log p(frame | the robot is here) - log p(frame | it is outside the map).
   /// The share of what the map shows there that the frame contradicts; 0 if the method cannot tell.
   double misfit = 0;
+  /// log p(frame | the robot is at a look-alike of this pose that was never surveyed) - log p(frame | it is
+  /// here).
+  double twin_log_ratio = 0;
 };
 
 /// A frame's likelihood over a prior: the matches, and one figure for the share that they leave.
@@ -74,6 +77,8 @@ struct MethodTraits {
   /// A wrong pose that was picked for fitting one frame tends to fit the next better than chance, by about
   /// this log ratio. It is taken off each Check until the pose has been claimed.
   double selection_bias = 0;
+  /// Whether its matches have a `twin_log_ratio`.
+  bool tells_twins = false;
   /// Check cannot cover a prediction whose position is vaguer than this.
   double widest_check_sigma = 1e18;
 };

@@ -10,7 +10,8 @@ bearings_test(core_test
 bearings_test(localizer_test
   SOURCES advice_test.cc field_failures_test.cc look_alikes_test.cc session_test.cc
   LIBRARIES core_test_support)
-bearings_test(training_test SOURCES cameras_test.cc routes_test.cc training_test.cc LIBRARIES core_test_support)
+bearings_test(training_test SOURCES cameras_test.cc routes_test.cc training_test.cc
+  LIBRARIES core_test_support bearings_assessment)
 bearings_test(revision_test SOURCES revision_test.cc LIBRARIES core_test_support)
 
 foreach(benchmark advice_benchmark long_run_benchmark recall_benchmark)

@@ -138,8 +138,9 @@ TEST_P(EveryVectorTarget, PointsLandWherePlainGeometryPutsThem) {
   const Eye from{{1, 2, 2.5}}, to{{1.3, 1.8, -3}};
   std::vector<Point> points(53);
   for (Point& point : points)
-    point = {static_cast<uint16_t>(Random(0, 255)), static_cast<uint16_t>(Random(0, 16000)),
-             static_cast<uint8_t>(Random(0, 62))};
+    point = {.column = static_cast<uint16_t>(Random(0, 255)),
+             .inverse_range = static_cast<uint16_t>(Random(0, 16000)),
+             .row = static_cast<uint8_t>(Random(0, 62))};
   Cloud cloud;
   cloud.Append(points, all_round, from);
   Comparison landed;

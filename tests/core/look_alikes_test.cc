@@ -48,6 +48,38 @@ TEST(LookAlikes, AllAreInThePosteriorAndNoneIsClaimed) {
   }
 }
 
+TEST(LookAlikes, AnAisleThatWasNotSurveyedIsNotTakenForOneThatWas) {
+  SurveyedSite half{sim::MakeWarehouse({.aisles = 6, .seed = 8})};
+  std::vector<sim::Shot> shots = sim::PlanRoute(half.site, 0.35);
+  std::erase_if(shots, [](const sim::Shot& shot) { return shot.map_from_robot.y > 3 * sim::kAislePitch; });
+  half.model = Survey({half.site, kFrontCamera, kImageSize}, shots, {.camera = kFrontCamera});
+  for (int aisle = 0; aisle < 6; ++aisle) {
+    Ride ride(half, InAisle(aisle, 0.5));
+    Answer answer;
+    for (int i = 0; i < 120; ++i) {
+      ride.robot.Drive({.m_per_s = 0.8});
+      answer = ride.Look();
+    }
+    EXPECT_EQ(ride.wrong_claims, 0) << aisle;
+    EXPECT_EQ(answer.state == State::kLocalized, aisle < 3) << aisle;
+    EXPECT_EQ(answer.posterior.nowhere > 0.5, aisle >= 3) << aisle;
+  }
+}
+
+TEST(LookAlikes, AnotherBuildingWithTheSameShellIsNeverClaimed) {
+  const SurveyedSite other = {sim::MakeRooms({.seed = 12}), Rooms().model};
+  Ride stranger(other, other.site.tour.At(0));
+  EXPECT_EQ(std::ranges::count(stranger.Drive(300), State::kLocalized, &Answer::state), 0);
+}
+
+TEST(LookAlikes, ARobotThatIsSureOfItsPoseKeepsItWhereEverythingHasBeenRestocked) {
+  Ride ride(Rooms(), Rooms().site.tour.At(0));
+  ASSERT_EQ(ride.Drive(80).back().state, State::kLocalized);
+  ride.renderer = {sim::MakeRooms({.seed = 12}), kFrontCamera, kImageSize};
+  EXPECT_GE(std::ranges::count(ride.Drive(100), State::kLocalized, &Answer::state), 80);
+  EXPECT_EQ(ride.wrong_claims, 0);
+}
+
 TEST(LookAlikes, ConfidenceDoesNotCreepUpWhileParked) {
   for (const bool odometry : {true, false}) {
     Ride ride(IdenticalAisles(), InAisle(1, 2));

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "core/assessment/verdict.h"
 #include "core/map/median.h"
 #include "tests/core/ride.h"
 #include "tests/support/refusal.h"
@@ -74,8 +75,11 @@ TEST_F(Training, AveragesOutNoiseInThePosesAndWidensTheCovariance) {
 
 TEST_F(Training, SaysSoWhenHeadingsRunTheWrongWay) {
   for (ManifestRow& row : manifest_.rows) row.pose->yaw *= -1;
-  ASSERT_TRUE(Run().ok());
+  const auto model = Must(Model::Open(Must(Run())));
   EXPECT_THAT(notes_, testing::Contains(HasSubstr("agree poorly")));
+  const Verdict verdict = Verdict::Of(*model, Must(Assess(model, {})));
+  EXPECT_EQ(verdict.grade, "poor");
+  EXPECT_THAT(verdict.advice.front(), HasSubstr("contradict each other"));
 }
 
 TEST_F(Training, ScatteredPosesAreASurveyToo) {

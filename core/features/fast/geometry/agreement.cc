@@ -21,6 +21,17 @@ HWY_INLINE Floats Ramp(Floats value, float from, float to) {
   return Clamp((value - All(from)) * All(1 / (to - from)), 0, 1);
 }
 
+/// The mean inverse range of the points in view.
+float MeanNearness(const Comparison& comparison, const Cloud& cloud) {
+  Floats sum = All(0), count = All(0);
+  for (size_t first = 0; first < comparison.energy.size(); first += kLanes) {
+    const auto seen = Load(&comparison.energy[first]) > All(0);
+    sum += hn::IfThenElseZero(seen, Load(cloud[Cloud::kW] + first));
+    count += hn::IfThenElseZero(seen, All(1));
+  }
+  return Total(sum) / std::max(1.0F, Total(count));
+}
+
 }  // namespace
 
 std::vector<float> FindEdges(const ContrastImage& image) {
@@ -49,17 +60,26 @@ std::vector<float> FindEdges(const ContrastImage& image) {
   return edges;
 }
 
-Agreement Tally(const Comparison& comparison, int level, Size grid, const std::vector<float>& edges) {
+Agreement Tally(const Comparison& comparison, const Cloud& cloud, int level, Size grid,
+                const std::vector<float>& edges) {
   // Similarities: chance gives about 0.15, and the same edge in other light about 0.7.
   constexpr float kUnlike = 0.03F, kDoubtful = 0.3F, kAlike = 0.62F, kSame = 0.62F;
   const int count = static_cast<int>(edges.size());
   // Each cell has its number of points, then the sum of their similarities. One more takes the unseen.
   std::vector<float> sums(2 * static_cast<size_t>(count + 1));
   const Floats per_cell = All(static_cast<float>(1 << level) / kCellPixels);
-  Floats matched = All(0);
+  Floats matched = All(0), rare = All(0), rare_similarity = All(0), far = All(0), far_similarity = All(0);
+  const Floats usual_nearness = All(MeanNearness(comparison, cloud) + 1e-3F);
   for (size_t first = 0; first < comparison.energy.size(); first += kLanes) {
     const Floats energy = Load(&comparison.energy[first]);
     Floats similarity = Load(&comparison.product[first]) / hn::Max(energy, All(1));
+    const Floats rarity = hn::IfThenElseZero(energy > All(0), Load(cloud[Cloud::kRarity] + first));
+    rare += rarity;
+    rare_similarity = hn::MulAdd(rarity, similarity, rare_similarity);
+    const Floats farness =
+        hn::IfThenElseZero(energy > All(0), hn::Max(All(0), usual_nearness - Load(cloud[Cloud::kW] + first)));
+    far += farness;
+    far_similarity = hn::MulAdd(farness, similarity, far_similarity);
     // An edge that has turned from dark to light is still in the right place, so it contradicts nothing.
     similarity = hn::Max(similarity, similarity * All(-0.4F));
     matched += hn::IfThenElseZero(similarity > All(kSame), All(1));
@@ -79,7 +99,11 @@ Agreement Tally(const Comparison& comparison, int level, Size grid, const std::v
     }
   }
 
-  Agreement agreement{.matched_points = Total(matched), .cells = std::vector<float>(count)};
+  Agreement agreement{.matched_points = Total(matched),
+                      .rare_points = Total(rare),
+                      .rare_similarity = Total(rare_similarity) / (Total(rare) + 1),
+                      .far_similarity = Total(far_similarity) / (Total(far) + 1e-6F),
+                      .cells = std::vector<float>(count)};
   Floats explained = All(0), contradicted = All(0), uncovered = All(0), textured = All(0);
   for (int i = 0; i < count; i += kLanes) {
     Floats points, similarity;
@@ -123,7 +147,7 @@ Judge::Judge(Pyramid& frame) : edges_(HWY_DYNAMIC_DISPATCH(FindEdges)(frame.Cont
 Agreement Judge::Rate(const Cloud& cloud, int level, Pyramid& frame, const Eye& eye) {
   Compare(cloud, eye, {frame.Contrast(level), frame.shape(level)}, comparison_);
   const Size grid = {frame.shape(0).width / kCellPixels, frame.shape(0).height / kCellPixels};
-  return HWY_DYNAMIC_DISPATCH(Tally)(comparison_, level, grid, edges_);
+  return HWY_DYNAMIC_DISPATCH(Tally)(comparison_, cloud, level, grid, edges_);
 }
 
 }  // namespace bearings

@@ -16,6 +16,12 @@ struct Agreement {
   double contradicted = 0;  ///< Cells whose points do not.
   double uncovered = 0;     ///< Cells in which the frame has edges and the cloud no points.
   double matched_points = 0;
+  /// The points in view that look-alikes do not share, and their mean similarity to the frame. It is about 0
+  /// at a look-alike, however well the rest fits.
+  double rare_points = 0, rare_similarity = 0;
+  /// That of the points that are further away than most. It is low for a fit to one thing that has been
+  /// moved.
+  double far_similarity = 0;
   double spread = 0;           ///< The share of the frame's columns that have explained cells.
   double textured = 0;         ///< The share of the frame that has edges.
   double uncovered_share = 0;  ///< Of those.

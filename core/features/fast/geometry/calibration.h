@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "core/features/fast/geometry/confidence.h"
@@ -27,9 +28,15 @@ struct SelfTest {
   bool IsNear(const Fit& fit, int view, double tolerances) const;
 };
 
-/// Searches for every view with its surroundings hidden, and gives the best Quality that it, and the
-/// views beside it, reach at a wrong place.
-std::vector<float> MeasureLookAlikes(const SelfTest& test);
+struct LookAlikes {
+  std::vector<float>
+      levels;  ///< The best Quality that each view, and those beside it, reach at a wrong place.
+  std::vector<Twins> twins;
+};
+
+/// Searches for every view with its surroundings hidden. It lowers the rarity of those of its `points` that
+/// fit at a wrong place.
+LookAlikes MeasureLookAlikes(const SelfTest& test, std::span<ViewPoints> points);
 
 /// Fits the weights and the covariance's scale to searches for some hundreds of degraded views: most with
 /// only their own spot hidden, and some with all that could find them hidden.

@@ -55,10 +55,21 @@ struct Look {
 struct Point {
   static constexpr float kInverseRangeUnit = 1.0F / 16384;
 
-  uint16_t column = 0;
+  static constexpr int kRarest = 15;
+
+  uint16_t column : 12 = 0;
+  /// How little of the picture around it also fits at other places in the map, from 0 to kRarest.
+  uint16_t rarity : 4 = kRarest;
   uint16_t inverse_range = 0;
   uint8_t row = 0;
   Look look;
+
+  /// At the corner of pixel (x, y), infinitely far away.
+  static Point At(const ContrastImage& image, int x, int y) {
+    return {.column = static_cast<uint16_t>(x),
+            .row = static_cast<uint8_t>(y),
+            .look = Look::AtCorner(image, x, y)};
+  }
 };
 
 /// Points in homogeneous coordinates, each (direction, inverse range), so that the horizon is no special
@@ -72,7 +83,7 @@ class Cloud {
   int count() const { return count_; }
   int padded_count() const { return PaddedCount(count_); }
 
-  enum Field { kX, kY, kZ, kW, kValue, kAcross, kDown, kFields };
+  enum Field { kX, kY, kZ, kW, kValue, kAcross, kDown, kRarity, kFields };
   const float* operator[](Field field) const { return &values_[static_cast<size_t>(field) * capacity_]; }
   float* operator[](Field field) { return &values_[static_cast<size_t>(field) * capacity_]; }
 

@@ -6,9 +6,15 @@
 #include "core/map/sections.h"
 
 namespace bearings {
+namespace {
+
+/// From 0 to 1: whether enough rare points are in view for their similarity to say something.
+double Rareness(const Agreement& cells) { return std::min(1.0, cells.rare_points / 60); }
+
+}  // namespace
 
 Calibration Calibration::Typical() {
-  return {.weights = {1.5, -3.4, 1.6, 3.2, 1.3, -3.5, -2.2, 2.0},
+  return {.weights = {2.1, -2.9, 0.8, 2.3, 1.5, -2.7, -1.8, 3.4, 4.4, 4.0},
           .covariance_scale = 1,
           .position_floor = 0.003,
           .yaw_floor_rad = 0.001};
@@ -29,7 +35,8 @@ absl::StatusOr<Confidence> Confidence::Open(const Sections& sections, int view_c
 }
 
 Calibration::Features Confidence::FeaturesOf(const Fit& fit) const {
-  // Each is about 0 for a middling fit, so that one weight can change without upsetting the others.
+  // Each is about 0 for a middling fit, so that one weight can change without upsetting the others. The last
+  // two are capped: a thing that has been moved is rare too, and so is no proof.
   const Agreement& cells = fit.agreement;
   return {1,
           std::log((look_alikes_[fit.view] + 0.05) / 0.3),
@@ -38,7 +45,9 @@ Calibration::Features Confidence::FeaturesOf(const Fit& fit) const {
           std::log((fit.exclusive + 3) / 30),
           std::log((cells.contradicted + 6) / 40),
           std::log((cells.uncovered + 6) / 45),
-          cells.spread - 0.7};
+          cells.spread - 0.7,
+          Rareness(cells) * (std::min(cells.rare_similarity, 0.3) - 0.3),
+          std::min(cells.far_similarity, 0.55) - 0.4};
 }
 
 double Confidence::Score(const Fit& fit) const {
@@ -52,6 +61,19 @@ double Confidence::Score(const Fit& fit) const {
 bool Confidence::Settles(const Fit& fit) const {
   constexpr double kBeyondDoubt = 7;  // Odds of a thousand to one.
   return Score(fit) > kBeyondDoubt && fit.agreement.Quality() > 1.5 * look_alikes_[fit.view] + 0.2;
+}
+
+double Confidence::TwinLogRatio(const Fit& fit) const {
+  // At a look-alike the rare points' similarity is 0.07 ± 0.05, and more scattered if they are few. At the
+  // right place it is about 0.25 on a night when much has changed, and 0.6 by day. One frame decides only so
+  // much.
+  constexpr double kUndecided = 0.1, kScatter = 0.7, kSlope = 30, kMostAgainst = -3.5, kMostFor = 1.6;
+  const Agreement& cells = fit.agreement;
+  const double shortfall = kUndecided + kScatter / std::sqrt(cells.rare_points + 1) - cells.rare_similarity;
+  const double ratio = std::exp(Rareness(cells) * std::clamp(kSlope * shortfall, kMostAgainst, kMostFor));
+  // A fit that is itself only chance says nothing either way.
+  const double real = std::exp(std::min(Score(fit), 30.0));
+  return std::log((1 + real * ratio) / (1 + real));
 }
 
 Gaussian Confidence::Where(const Fit& fit, double widest_sigma, double widest_yaw_rad) const {

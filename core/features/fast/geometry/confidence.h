@@ -12,7 +12,7 @@ namespace bearings {
 
 /// The figures that training fits to a site.
 struct Calibration {
-  static constexpr int kFeatures = 8;
+  static constexpr int kFeatures = 10;
   using Features = std::array<double, kFeatures>;
 
   /// What held over several sites by day and by night. Training starts from it and stays near it, since a
@@ -47,6 +47,9 @@ class Confidence {
 
   /// Whether a fit is so far beyond what its look-alikes reach that no rival is worth looking for.
   bool Settles(const Fit& fit) const;
+
+  /// As in Match.
+  double TwinLogRatio(const Fit& fit) const;
 
   /// The eye's pose with its real uncertainty. Doubt about the fit widens it, but not past the given
   /// deviations.

@@ -9,8 +9,8 @@ namespace {
 
 /// A fit's score is its log odds as the best of a whole map. At a predicted pose it has had far fewer
 /// chances to arise by luck, and is worth this much more: nine in ten fits at an unrelated pose score below
-/// minus this, on every site measured.
-constexpr double kPredictedBonus = 4.8;
+/// -6.5 on most sites, and below -4.2 among identical racks.
+constexpr double kPredictedBonus = 5.5;
 /// In a search, the mean ratio of the poses that it did not list: how often it misses the right one.
 constexpr double kSearchMisses = 0.4;
 /// How often a frame that should fit its true pose does not, because the view is blocked or has changed.
@@ -80,8 +80,13 @@ Match GeometricEvidence::ToMatch(const Fit& fit, const Gaussian& map_from_eye, d
   constexpr double kFewCells = 10;  // So that a blank wall contradicts nothing.
   const Agreement& cells = fit.agreement;
   const double misfit = cells.contradicted / (cells.explained + cells.contradicted + kFewCells);
-  return {robot.pose, robot.covariance, fit.view, share, site_.confidence.Score(fit) + kPredictedBonus,
-          misfit};
+  return {robot.pose,
+          robot.covariance,
+          fit.view,
+          share,
+          site_.confidence.Score(fit) + kPredictedBonus,
+          misfit,
+          site_.confidence.TwinLogRatio(fit)};
 }
 
 }  // namespace bearings

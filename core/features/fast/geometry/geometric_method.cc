@@ -30,8 +30,9 @@ class GeometricMethod : public Method {
                .max_hypotheses = 8,
                .field_of_view_rad = site_.scene.shape().WidthRad(),
                .look_alike_margin = 0.7,
-               // So that the best wrong fit of a search, which typically scores -2.5, gains nothing.
-               .selection_bias = 2.3,
+               // So that the best wrong fit of a search, which typically scores -2.5, gains next to nothing.
+               .selection_bias = 2.8,
+               .tells_twins = true,
                .widest_check_sigma = 0.3 * site_.scene.reach()};
   }
 

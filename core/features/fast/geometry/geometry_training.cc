@@ -18,6 +18,7 @@ struct Draft {
   int checked_views = 0;                 ///< The first ones, which come from an earlier model.
   std::vector<float> least_look_alikes;  ///< Of those.
   std::vector<int32_t> left_out;
+  int32_t agrees_poorly = 0;  ///< 1 if the views of any survey have done, with each other.
   Calibration calibration = Calibration::Typical();
 
   /// Returns false if too few of the survey's views have depth.
@@ -47,6 +48,7 @@ absl::StatusOr<Draft> Inherit(const Revision& revision, const CanvasShape& shape
   ASSIGN_OR_RETURN(const Confidence confidence, Confidence::Open(sections, map.view_count()));
   ASSIGN_OR_RETURN(const auto left_out, sections.Array<int32_t>("scene.left_out"));
   Draft draft;
+  ASSIGN_OR_RETURN(draft.agrees_poorly, sections.Value<int32_t>("scene.agrees_poorly"));
   draft.calibration.position_floor = confidence.calibration().position_floor;
   draft.calibration.yaw_floor_rad = confidence.calibration().yaw_floor_rad;
   for (const int view : revision.kept_views) {
@@ -73,12 +75,13 @@ void NameMisplaced(const Map& map, const std::vector<Misplaced>& misplaced, cons
   }
 }
 
-/// Leaves out the new views whose poses are wrong, and returns whether there were any.
-bool LeaveOutMisplaced(const SelfTest& test, const Confidence& confidence, Draft& draft) {
-  if (draft.checked_views == test.map.view_count()) return false;
+/// Leaves out the new views whose poses are wrong.
+void LeaveOutMisplaced(const SelfTest& test, const Confidence& confidence, Draft& draft) {
+  if (draft.checked_views == test.map.view_count()) return;
   const auto [misplaced, median_quality] = CheckPoses(test, confidence, draft.checked_views);
   constexpr double kPoorAgreement = 0.65;  // Sound surveys have about 0.8.
   if (median_quality < kPoorAgreement) {
+    draft.agrees_poorly = 1;
     test.options.listener.note(
         absl::StrFormat("The views agree poorly with each other (%.2f, where 0.8 is usual), so answers may "
                         "be far off. Check the lens, the mount, and that yaw runs counter-clockwise from +x.",
@@ -89,24 +92,23 @@ bool LeaveOutMisplaced(const SelfTest& test, const Confidence& confidence, Draft
     draft.points[view.view] = {};
     draft.left_out.push_back(view.view);
   }
-  return !misplaced.empty();
 }
 
 absl::Status TestAndStore(Draft draft, const Map& map, const Index& index, const ViewImages& images,
                           const TrainOptions& options, Sections& sections) {
-  Scene::Store(draft.eyes, draft.points, sections);
+  Scene::Store(draft.eyes, draft.points, std::vector<Twins>(map.view_count()), sections);
   ASSIGN_OR_RETURN(Scene scene, Scene::Open(sections, map, images.shape()));
   const SelfTest test{map, index, scene, images, options};
-  std::vector<float> look_alikes = MeasureLookAlikes(test);
+  auto [look_alikes, twins] = MeasureLookAlikes(test, draft.points);
   for (int view = 0; view < draft.checked_views; ++view)
     look_alikes[view] = std::max(look_alikes[view], draft.least_look_alikes[view]);
   const Confidence typical(draft.calibration, look_alikes);
-  if (LeaveOutMisplaced(test, typical, draft)) {
-    Scene::Store(draft.eyes, draft.points, sections);
-    ASSIGN_OR_RETURN(scene, Scene::Open(sections, map, images.shape()));
-  }
+  LeaveOutMisplaced(test, typical, draft);
+  Scene::Store(draft.eyes, draft.points, std::move(twins), sections);
+  ASSIGN_OR_RETURN(scene, Scene::Open(sections, map, images.shape()));
   sections.PutValue("scene.calibration", Calibrate(test, typical));
   sections.PutArray("scene.look_alikes", std::move(look_alikes));
+  sections.PutValue("scene.agrees_poorly", draft.agrees_poorly);
   sections.PutArray("scene.left_out", std::move(draft.left_out));
   return absl::OkStatus();
 }

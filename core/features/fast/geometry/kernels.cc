@@ -136,7 +136,7 @@ void UnpackPoints(std::span<const Point> points, const CanvasShape& shape, const
     if (first + kLanes > count) from = std::copy(from, from + count - first, last) - (count - first);
     Ints low, high;
     hn::LoadInterleaved2(kInt, reinterpret_cast<const int32_t*>(from), low, high);
-    const Floats column = hn::ConvertTo(kFloat, low & hn::Set(kInt, 0xFFFF));
+    const Floats column = hn::ConvertTo(kFloat, low & hn::Set(kInt, 0xFFF));
     const Floats w = hn::ConvertTo(kFloat, hn::ShiftRight<16>(low) & hn::Set(kInt, 0xFFFF)) *
                      All(Point::kInverseRangeUnit);
     const Floats row = hn::ConvertTo(kFloat, high & hn::Set(kInt, 0xFF));
@@ -161,6 +161,8 @@ void UnpackPoints(std::span<const Point> points, const CanvasShape& shape, const
     Store(hn::MulAdd(All(r[6]), x, hn::MulAdd(All(r[7]), y, hn::MulAdd(All(r[8]), z, w * All(eye.height)))),
           cloud[Cloud::kZ] + at);
     Store(w, cloud[Cloud::kW] + at);
+    Store(hn::ConvertTo(kFloat, low & hn::Set(kInt, 0xF000)) * All(1.0F / (Point::kRarest << 12)),
+          cloud[Cloud::kRarity] + at);
     Store(SignedByte<1>(high), cloud[Cloud::kValue] + at);
     Store(SignedByte<2>(high), cloud[Cloud::kAcross] + at);
     Store(SignedByte<3>(high), cloud[Cloud::kDown] + at);

@@ -19,6 +19,8 @@ constexpr size_t kViewsAligned = 2, kViewsJudgedInASearch = 4;
 /// No other survey is tried once one gives a coarse fit of this Quality.
 constexpr double kFitsWell = 0.7;
 constexpr size_t kSurveysTried = 4;
+/// In Quality: a twin is tried if it was this good in training, and not much worse than the best fit is now.
+constexpr double kLeastOfATwin = 0.5, kTwinMayGain = 0.2;
 constexpr int kCoarseSteps = 6, kFineSteps = 4;
 constexpr size_t kFewestScannedPoints = 6;
 
@@ -26,6 +28,8 @@ constexpr size_t kFewestScannedPoints = 6;
 bool Alike(const Pose2& a, const Pose2& b, double distance) {
   return Distance(a, b) < distance && HeadingGap(a, b) < Radians(8);
 }
+
+double QualityOf(const Fit& fit) { return fit.agreement.Quality(); }
 
 /// Keeps the first `count` items, leaving out any that is alike to one before it.
 template <typename T, typename PoseOf>
@@ -87,6 +91,7 @@ std::optional<Fit> Matcher::Refine(const Eye& start, int first_level, int views_
   scene_.Gather(views.subspan(aligned(views).size()), 0, cloud);
   fit.agreement = judge_.Rate(cloud, 0, frame_, fit.alignment.eye);
   fit.agreement.matched_points /= views_judged;
+  fit.agreement.rare_points /= views_judged;
   fit.exclusive = fit.agreement.explained;
   return fit;
 }
@@ -108,6 +113,23 @@ void Matcher::Scan(std::span<const Candidate> candidates, std::vector<Rough>& ro
 
 void Matcher::AlignRoughly(Rough& rough) {
   rough.quality = Rate(AlignCoarsely({&rough.view, 1}, 2, std::nullopt, rough.eye), rough.eye);
+}
+
+void Matcher::TryTwins(std::vector<Fit>& fits) {
+  if (fits.empty()) return;
+  const Fit best = std::ranges::max(fits, {}, QualityOf);
+  const Pose2 view_from_eye = scene_.eye(best.view).pose.Inverse() * best.alignment.eye.pose;
+  for (const Twin& twin : scene_.twins(best.view)) {
+    if (twin.quality < std::max(kLeastOfATwin, QualityOf(best) - kTwinMayGain)) continue;
+    const Pose2 pose = twin.eye * view_from_eye;
+    const auto found = [&](const Fit& fit) {
+      return Alike(fit.alignment.eye.pose, pose, kSameRoughFit * scene_.reach());
+    };
+    if (std::ranges::any_of(fits, found)) continue;
+    Eye start = best.alignment.eye;
+    start.pose = pose;
+    if (std::optional<Fit> fit = Refine(start, 1, kViewsJudgedInASearch)) fits.push_back(*std::move(fit));
+  }
 }
 
 std::vector<Fit> Matcher::Search(const std::function<bool(const Fit&)>& settled) {
@@ -148,7 +170,8 @@ std::vector<Fit> Matcher::Search(const std::function<bool(const Fit&)>& settled)
   for (const Rough& rough : roughs) {
     if (rough.eye.pose != refined) refine(rough.eye);
   }
-  std::ranges::sort(fits, std::greater(), [](const Fit& fit) { return fit.agreement.Quality(); });
+  TryTwins(fits);
+  std::ranges::sort(fits, std::greater(), QualityOf);
   KeepDistinct(fits, kRefined, kSameFit * reach, [](const Fit& fit) { return fit.alignment.eye.pose; });
   for (Fit& fit : fits) {
     for (const Fit& rival : fits) {

@@ -50,6 +50,8 @@ class Matcher {
   Pose2 Guess(const Candidate& candidate) const;
   void Scan(std::span<const Candidate> candidates, std::vector<Rough>& roughs);
   void AlignRoughly(Rough& rough);
+  /// Retrieval may have found a look-alike and missed the real place, so this adds those of the best fit.
+  void TryTwins(std::vector<Fit>& fits);
   /// Moves an eye down to level 1, and returns that level's points.
   Cloud AlignCoarsely(std::span<const int> views, int first_level, const std::optional<Gaussian>& prior,
                       Eye& eye);

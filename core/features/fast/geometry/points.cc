@@ -34,9 +34,8 @@ std::vector<Spot> SteepSpots(const ContrastImage& image, int count) {
       Point best;
       for (int y = top; y < std::min(top + side, height); ++y) {
         for (int x = left; x < std::min(left + side, width); ++x) {
-          const Look look = Look::AtCorner(image, x, y);
-          if (look.Steepness() > best.look.Steepness())
-            best = {static_cast<uint16_t>(x), 0, static_cast<uint8_t>(y), look};
+          const Point point = Point::At(image, x, y);
+          if (point.look.Steepness() > best.look.Steepness()) best = point;
         }
       }
       if (best.look.Steepness() >= kLeastSteepness) spots.push_back({best});
@@ -56,7 +55,7 @@ class Trial {
       for (const Spot& spot : spots) {
         const int x = std::clamp(spot.point.column + right, 0, image.size.width - 1);
         const int y = std::clamp(spot.point.row + down, 0, image.size.height - 1);
-        points.push_back({static_cast<uint16_t>(x), 0, static_cast<uint8_t>(y), Look::AtCorner(image, x, y)});
+        points.push_back(Point::At(image, x, y));
       }
     }
     cloud_.Append(points, view.frame.shape(level), view.eye);

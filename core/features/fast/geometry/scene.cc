@@ -35,7 +35,8 @@ std::vector<int> ChooseVaried(std::span<Option> options, int count) {
 
 }  // namespace
 
-void Scene::Store(std::vector<Eye> eyes, std::span<const ViewPoints> points, Sections& sections) {
+void Scene::Store(std::vector<Eye> eyes, std::span<const ViewPoints> points, std::vector<Twins> twins,
+                  Sections& sections) {
   std::vector<uint32_t> starts = {0};
   for (const ViewPoints& view : points) {
     for (const std::vector<Point>& level : view) starts.push_back(starts.back() + level.size());
@@ -46,6 +47,7 @@ void Scene::Store(std::vector<Eye> eyes, std::span<const ViewPoints> points, Sec
     for (const std::vector<Point>& level : view) all.insert(all.end(), level.begin(), level.end());
   }
   sections.PutArray("scene.eyes", std::move(eyes));
+  sections.PutArray("scene.twins", std::move(twins));
   sections.PutArray("scene.starts", std::move(starts));
   sections.PutArray("scene.points", std::move(all));
 }
@@ -57,6 +59,7 @@ absl::StatusOr<Scene> Scene::Open(const Sections& sections, const Map& map, cons
   scene.several_surveys_ = map.views().front().survey != map.views().back().survey;
   const size_t views = map.view_count();
   ASSIGN_OR_RETURN(scene.eyes_, sections.Array<Eye>("scene.eyes", views));
+  ASSIGN_OR_RETURN(scene.twins_, sections.Array<Twins>("scene.twins", views));
   ASSIGN_OR_RETURN(scene.starts_, sections.Array<uint32_t>("scene.starts", views * kLevels + 1));
   ASSIGN_OR_RETURN(scene.points_, sections.Array<Point>("scene.points", scene.starts_.back()));
   if (!std::ranges::is_sorted(scene.starts_)) return Sections::Inconsistent("scene.starts");
@@ -66,6 +69,10 @@ absl::StatusOr<Scene> Scene::Open(const Sections& sections, const Map& map, cons
     if (!(Distance(eye.pose, map.view(view).pose) < 1e4 && std::abs(eye.pose.yaw) <= kPi &&
           std::abs(eye.pitch) < 1 && std::abs(eye.roll) < 1 && std::abs(eye.height) < 1e4)) {
       return Sections::Inconsistent("scene.eyes");
+    }
+    for (const Twin& twin : scene.twins_[view]) {
+      if (!(Distance(twin.eye, {}) < 10 * kMaxCoordinate && std::abs(twin.eye.yaw) <= kPi))
+        return Sections::Inconsistent("scene.twins");
     }
     poses.push_back(eye.pose);
     for (int level = 0; level < kLevels; ++level) {

@@ -22,16 +22,27 @@ inline constexpr std::array<int, kLevels> kMostPoints = {512, 256, 128};
 
 using ViewPoints = std::array<std::vector<Point>, kLevels>;
 
+/// Another pose from which the site looks much as it does from a view.
+struct Twin {
+  Pose2 eye;
+  double quality = 0;  ///< Of the view's picture there; 0 if there is no twin.
+};
+
+/// The best of a view's twins, the best first.
+using Twins = std::array<Twin, 2>;
+
 /// The survey in three dimensions: where each view was taken, and points in it with their distances.
 /// Immutable.
 class Scene {
  public:
-  static void Store(std::vector<Eye> eyes, std::span<const ViewPoints> points, Sections& sections);
+  static void Store(std::vector<Eye> eyes, std::span<const ViewPoints> points, std::vector<Twins> twins,
+                    Sections& sections);
   static absl::StatusOr<Scene> Open(const Sections& sections, const Map& map, const CanvasShape& shape);
 
   const CanvasShape& shape() const { return shape_; }
   const Eye& eye(int view) const { return eyes_[view]; }
   std::span<const Point> Points(int view, int level) const;
+  const Twins& twins(int view) const { return twins_[view]; }
   size_t point_count() const { return points_.size(); }
   /// About how far from a view a frame may be taken and still be aligned to it.
   double reach() const { return reach_; }
@@ -61,6 +72,7 @@ class Scene {
   const View* views_ = nullptr;
   bool several_surveys_ = false;
   std::span<const Eye> eyes_;
+  std::span<const Twins> twins_;
   std::span<const Point> points_;
   std::span<const uint32_t> starts_;  ///< Of each view's points at each level, and then the end.
   PositionGrid grid_;

@@ -98,7 +98,7 @@ DepthMap SweepDepths(Witness& view, std::span<Witness> neighbours, const DepthOp
   std::vector<Point> points;
   for (int y = 0; y < 2 * height; y += 2) {
     for (int x = 0; x < 2 * width; x += 2) {
-      points.push_back({static_cast<uint16_t>(x), 0, static_cast<uint8_t>(y), Look::AtCorner(image, x, y)});
+      points.push_back(Point::At(image, x, y));
     }
   }
   Cloud cloud;
