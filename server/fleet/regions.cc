@@ -43,12 +43,12 @@ void Regions::Add(const std::string& version, Cell cell, double misfit, Time now
   record.last = now;
 }
 
-std::vector<Region> Regions::Of(const Model& model) const {
+std::vector<RegionFit> Regions::Of(const Model& model) const {
   const std::lock_guard lock(mutex_);
   const auto found = by_version_.find(model.version());
   if (found == by_version_.end()) return {};
   const double side = Side(model);
-  std::vector<Region> regions;
+  std::vector<RegionFit> regions;
   std::vector<double> misfits;
   for (const auto& [cell, record] : found->second) {
     if (record.misfits.size() < kFewestVisits) continue;
@@ -57,7 +57,7 @@ std::vector<Region> Regions::Of(const Model& model) const {
                        static_cast<int>(record.misfits.size())});
   }
   const double limit = std::min(Quantile(std::move(misfits), 0.25) + kAboveUsual, kBeyondDoubt);
-  for (Region& region : regions) region.poor = region.misfit > limit;
+  for (RegionFit& region : regions) region.poor = region.misfit > limit;
   return regions;
 }
 

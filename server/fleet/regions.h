@@ -17,7 +17,7 @@ class Model;
 namespace bearings::server {
 
 /// A square of the floor, and how well the fleet's frames have lately fitted the map there.
-struct Region {
+struct RegionFit {
   double x = 0, y = 0, side = 0;  ///< Its centre and size.
   double misfit = 0;              ///< The median of its last few visits; see Answer::misfit.
   int visits = 0;
@@ -36,7 +36,7 @@ class Regions {
   /// Never waits: while another thread is here, the visit goes uncounted.
   void Add(const std::string& version, Cell cell, double misfit, Time now);
   /// Those with enough visits to judge by.
-  std::vector<Region> Of(const Model& model) const;
+  std::vector<RegionFit> Of(const Model& model) const;
   /// Forgets the regions that nobody has visited for a week.
   void Expire(Time now);
 

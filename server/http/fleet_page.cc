@@ -95,13 +95,13 @@ Json ChosenJson(const Backend& backend, const std::string& id, Time now) {
   return nullptr;
 }
 
-Json RegionsJson(std::vector<Region> regions) {
+Json RegionsJson(std::vector<RegionFit> regions) {
   constexpr size_t kMostListed = 2000;
   const size_t visited = regions.size();
-  std::erase_if(regions, [](const Region& region) { return !region.poor; });
-  std::ranges::sort(regions, std::greater(), &Region::misfit);
+  std::erase_if(regions, [](const RegionFit& region) { return !region.poor; });
+  std::ranges::sort(regions, std::greater(), &RegionFit::misfit);
   Json poor = Json::array();
-  for (const Region& region : std::span(regions).first(std::min(regions.size(), kMostListed))) {
+  for (const RegionFit& region : std::span(regions).first(std::min(regions.size(), kMostListed))) {
     poor.push_back({{"x", region.x},
                     {"y", region.y},
                     {"side", region.side},

@@ -8,7 +8,7 @@
 namespace bearings::testing {
 namespace {
 
-using server::Region;
+using server::RegionFit;
 using server::Regions;
 
 class FleetRegions : public ::testing::Test {
@@ -29,7 +29,7 @@ class FleetRegions : public ::testing::Test {
 
   std::vector<double> PoorXs() const {
     std::vector<double> xs;
-    for (const Region& region : regions_.Of(model())) {
+    for (const RegionFit& region : regions_.Of(model())) {
       if (region.poor) xs.push_back(region.x);
     }
     return xs;
@@ -85,9 +85,9 @@ TEST(ChangedSite, AMovedRackMarksItsAisleAndNoOtherAndPassersByMarkNothing) {
     };
     Check(server::RunFrames(model, drive.manifest, {.mode = server::RunMode::kTrack, .on_answer = note})
               .status());
-    std::vector<Region> found = regions.Of(*model);
+    std::vector<RegionFit> found = regions.Of(*model);
     EXPECT_GT(found.size(), 12);
-    std::erase_if(found, [](const Region& region) { return !region.poor; });
+    std::erase_if(found, [](const RegionFit& region) { return !region.poor; });
     return found;
   };
   EXPECT_EQ(poor_after_driving().size(), 0);
@@ -97,9 +97,9 @@ TEST(ChangedSite, AMovedRackMarksItsAisleAndNoOtherAndPassersByMarkNothing) {
     box.low[1] += 0.6;
     box.high[1] += 0.6;
   }
-  const std::vector<Region> poor = poor_after_driving();
+  const std::vector<RegionFit> poor = poor_after_driving();
   EXPECT_GE(poor.size(), 2);
-  for (const Region& region : poor) EXPECT_LE(region.y, sim::kAislePitch);
+  for (const RegionFit& region : poor) EXPECT_LE(region.y, sim::kAislePitch);
 }
 
 }  // namespace
