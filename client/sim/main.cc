@@ -160,8 +160,9 @@ void AddRuns(CommandLine& line, Flags& flags) {
   CLI::App& robot = line.Add(line.app(), "robot",
                              "A robot that streams to a server, turns until it is localized, and drives",
                              [&] { return RunOuting(flags.setup, outing); });
-  robot.add_option("--server", outing.server, "HOST:PORT")->capture_default_str();
-  robot.add_option("--credentials", outing.credentials, "A robot's folder from bearings-server credentials");
+  robot.add_option("--server", outing.server, "HOST:PORT")->envname("BEARINGS_SERVER")->capture_default_str();
+  robot.add_option("--credentials", outing.credentials, "A robot's folder from bearings-server credentials")
+      ->envname("BEARINGS_CLIENT_CREDENTIALS");
   robot.add_option("--model", outing.model, "The name of a model of this site")->required();
   robot.add_option("--robot-id", outing.robot_id, "Its name in the fleet")->capture_default_str();
   AddNumbers(robot, "--start", 3, "X,Y,YAW; by default somewhere on the tour",
