@@ -155,8 +155,9 @@ Uncovered Search(Evidence& evidence, const MethodTraits& traits, const UpdateOpt
 /// A sequential test. Each pose that has yet to be claimed is under suspicion, and so is a claimed one until
 /// some metres of frames have shown what its look-alikes lack.
 void WeighTwin(const Branch& best, double novelty, double& log_odds) {
-  // The first lets one good frame make a claim. The second lets two undo a long stay outside the map.
-  constexpr double kPrior = -5, kMost = 3;
+  // The first lets one good frame make a claim. The second lets about two metres of them undo a long stay
+  // outside the map, which is more than a coincidence there lasts.
+  constexpr double kPrior = -5, kMost = 7;
   if (novelty == 0) return;
   if (!best.hypothesis.proven) log_odds = std::max(log_odds, kPrior);
   if (log_odds <= Belief::kRuledOut) return;

@@ -67,7 +67,7 @@ double Confidence::TwinLogRatio(const Fit& fit) const {
   // At a look-alike the rare points' similarity is 0.07 ± 0.05, and more scattered if they are few. At the
   // right place it is about 0.25 on a night when much has changed, and 0.6 by day. One frame decides only so
   // much.
-  constexpr double kUndecided = 0.1, kScatter = 0.7, kSlope = 30, kMostAgainst = -3.5, kMostFor = 1.6;
+  constexpr double kUndecided = 0.12, kScatter = 0.7, kSlope = 30, kMostAgainst = -3.5, kMostFor = 1.6;
   const Agreement& cells = fit.agreement;
   const double shortfall = kUndecided + kScatter / std::sqrt(cells.rare_points + 1) - cells.rare_similarity;
   const double ratio = std::exp(Rareness(cells) * std::clamp(kSlope * shortfall, kMostAgainst, kMostFor));
