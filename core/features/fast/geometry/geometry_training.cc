@@ -1,6 +1,8 @@
 #include <algorithm>
 
+#include "core/features/fast/geometry/calibration.h"
 #include "core/features/fast/geometry/geometric_method.h"
+#include "core/features/fast/geometry/look_alikes.h"
 #include "core/features/fast/geometry/misplaced.h"
 #include "core/features/fast/geometry/reconstruction.h"
 #include "core/map/model.h"

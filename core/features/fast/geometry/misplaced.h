@@ -2,7 +2,8 @@
 
 #include <vector>
 
-#include "core/features/fast/geometry/calibration.h"
+#include "core/features/fast/geometry/confidence.h"
+#include "core/features/fast/geometry/self_test.h"
 
 namespace bearings {
 
