@@ -16,7 +16,7 @@ find_library(OPENCV_IMGPROC opencv_imgproc REQUIRED)
 add_library(bearings_core STATIC
   image/canvas.cc image/filters.cc image/fingerprint.cc image/lens.cc image/resize.cc
   logs/floor.cc logs/survey_source.cc logs/thinning.cc logs/trajectory.cc logs/trajectory_frame.cc
-  map/agreement.cc map/map.cc map/map_info.cc map/model.cc map/parallel.cc map/sections.cc map/survey.cc
+  map/same_frame.cc map/map.cc map/map_info.cc map/model.cc map/parallel.cc map/sections.cc map/survey.cc
   map/merge.cc map/region.cc map/revision.cc map/training.cc
   belief/adviser.cc belief/belief.cc belief/best_turn.cc belief/cameras.cc belief/claim.cc
   belief/estimate.cc belief/filter.cc belief/gaussian.cc belief/localizer.cc belief/looks.cc belief/memory.cc

@@ -90,7 +90,7 @@ absl::StatusOr<Sections> Revise(const std::shared_ptr<const Model>& model, const
   if (changes.added) {
     ASSIGN_OR_RETURN(Survey survey, LoadSurvey(*changes.added, options));
     RETURN_IF_ERROR(CheckFits(survey.contents, *model, contents));
-    ASSIGN_OR_RETURN(const Misalignment misalignment, CheckAgreement(survey, model, changes.dropped_regions));
+    ASSIGN_OR_RETURN(const Misalignment misalignment, CheckSameFrame(survey, model, changes.dropped_regions));
     Sections own;
     Map::Store(survey.contents, own);
     ASSIGN_OR_RETURN(Map map, Map::Open(own));

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "core/image/grey_image.h"
-#include "core/map/agreement.h"
 #include "core/map/map.h"
 #include "core/map/region.h"
+#include "core/map/same_frame.h"
 #include "core/map/training.h"
 
 namespace bearings {

@@ -4,8 +4,8 @@
 #include <absl/strings/str_split.h>
 
 #include "core/features/methods.h"
-#include "core/map/agreement.h"
 #include "core/map/model.h"
+#include "core/map/same_frame.h"
 #include "core/map/survey.h"
 
 namespace bearings {
@@ -45,7 +45,7 @@ absl::StatusOr<Sections> Train(const Manifest& manifest, const TrainOptions& opt
   RETURN_IF_ERROR(CheckOptions(options, *method));
   ASSIGN_OR_RETURN(Survey survey, LoadSurvey(manifest, options));
   if (options.same_frame_as) {
-    RETURN_IF_ERROR(CheckAgreement(survey, options.same_frame_as).status());
+    RETURN_IF_ERROR(CheckSameFrame(survey, options.same_frame_as).status());
     survey.contents.info.id = options.same_frame_as->map().info().id;
   }
   Sections sections;

@@ -80,7 +80,7 @@ void NameMisplaced(const Map& map, const std::vector<Misplaced>& misplaced, cons
 /// Leaves out the new views whose poses are wrong.
 void LeaveOutMisplaced(const SelfTest& test, const Confidence& confidence, Draft& draft) {
   if (draft.checked_views == test.map.view_count()) return;
-  const auto [misplaced, median_quality] = CheckPoses(test, confidence, draft.checked_views);
+  const auto [misplaced, median_quality] = FindMisplaced(test, confidence, draft.checked_views);
   constexpr double kPoorAgreement = 0.65;  // Sound surveys have about 0.8.
   if (median_quality < kPoorAgreement) {
     draft.agrees_poorly = 1;

@@ -9,7 +9,7 @@
 
 namespace bearings {
 
-PoseCheck CheckPoses(const SelfTest& test, const Confidence& confidence, int first_view) {
+PoseCheck FindMisplaced(const SelfTest& test, const Confidence& confidence, int first_view) {
   constexpr double kSureScore = 4;
   constexpr double kFitsAsStated = 0.6, kClearlyBetter = 0.2;  // In Quality.
   const Pose2 eye_from_robot = EyeOnRobot(test.map.info().surveys.back().camera).Inverse();

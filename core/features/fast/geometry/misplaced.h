@@ -20,6 +20,6 @@ struct PoseCheck {
 
 /// Finds the views that their neighbours contradict at the stated pose and place with confidence at another.
 /// Those before `first_view` have been checked already.
-PoseCheck CheckPoses(const SelfTest& test, const Confidence& confidence, int first_view);
+PoseCheck FindMisplaced(const SelfTest& test, const Confidence& confidence, int first_view);
 
 }  // namespace bearings

@@ -31,7 +31,7 @@ Eigen::MatrixXf SampleWindows(const ViewImages& images) {
   return samples;
 }
 
-/// Each component is divided by the fourth root of its variance. Full whitening would make noise count as
+/// Each component is divided by its variance to the power 0.3. Full whitening (0.5) would make noise count as
 /// much as structure, and none would leave a few broad patterns to decide everything.
 std::vector<float> HalfWhitenedBasis(const Eigen::MatrixXf& centred) {
   Eigen::MatrixXf covariance = Eigen::MatrixXf::Zero(centred.rows(), centred.rows());

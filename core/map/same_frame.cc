@@ -1,4 +1,4 @@
-#include "core/map/agreement.h"
+#include "core/map/same_frame.h"
 
 #include <algorithm>
 
@@ -80,7 +80,7 @@ absl::Status CheckStretches(std::span<const Offset> offsets, const Survey& surve
 
 }  // namespace
 
-absl::StatusOr<Misalignment> CheckAgreement(const Survey& survey, const std::shared_ptr<const Model>& model,
+absl::StatusOr<Misalignment> CheckSameFrame(const Survey& survey, const std::shared_ptr<const Model>& model,
                                             std::span<const Region> changed) {
   constexpr double kMaxShift = 0.25, kMaxTurnRad = Radians(2.5);
   const MapInfo& info = model->map().info();
