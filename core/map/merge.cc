@@ -46,7 +46,8 @@ void Append(Map::Contents survey, Map::Contents& map) {
   for (const View& view : map.views) poses.push_back(view.pose);
   const PositionGrid grid(poses, map.info.tolerance);
   std::map<std::string, int> by_name;
-  for (const std::string& name : map.place_names) by_name.emplace(name, by_name.size());
+  for (int place = 0; place < std::ssize(map.place_names); ++place)
+    by_name.emplace(map.place_names[place], place);
 
   size_t number = map.place_names.size();
   const auto place_for = [&](const View& first) {

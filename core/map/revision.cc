@@ -17,12 +17,14 @@ namespace {
 absl::StatusOr<std::vector<int>> ViewsThatStay(const Map& map, const Changes& changes) {
   std::vector<std::string> names;
   for (const SurveyInfo& survey : map.info().surveys) names.push_back(survey.name);
+  // The first survey stays for its camera when its views have gone, and then there is nothing left to drop.
+  const std::span droppable = std::span(names).subspan(map.views().front().survey);
   const auto listed = [](const auto& list, const std::string& name) {
     return std::ranges::count(list, name) > 0;
   };
   for (const std::string& name : changes.dropped_surveys) {
-    if (!listed(names, name)) {
-      return Invalid("the model has no survey \"%s\". It has: %s", name, absl::StrJoin(names, ", "));
+    if (!listed(droppable, name)) {
+      return Invalid("the model has no survey \"%s\". It has: %s", name, absl::StrJoin(droppable, ", "));
     }
   }
   for (size_t i = 0; i < changes.dropped_regions.size(); ++i) {
@@ -95,6 +97,12 @@ absl::StatusOr<Sections> Revise(const std::shared_ptr<const Model>& model, const
     Map::Store(survey.contents, own);
     ASSIGN_OR_RETURN(Map map, Map::Open(own));
     Append(std::move(survey.contents), contents);
+    if (const std::string &wanted = map.info().surveys.front().name,
+        &given = contents.info.surveys.back().name;
+        given != wanted) {
+      options.listener.note(
+          absl::StrFormat("The model already has a survey named %s, so this one is %s.", wanted, given));
+    }
     std::ranges::move(survey.images, std::back_inserter(images));
     revision.added = {std::move(map), std::span(images).subspan(revision.kept_views.size()), misalignment};
   }

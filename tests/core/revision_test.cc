@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/map/median.h"
+#include "core/map/merge.h"
 #include "tests/core/ride.h"
 #include "tests/support/refusal.h"
 #include "tests/support/scratch_folder.h"
@@ -169,6 +170,19 @@ TEST_F(Revising, AMistakenChangeIsRefusedWithItsCause) {
   EXPECT_THAT(Run(West(), {.added = Route()}, {}), IsRefusedWith("needs the camera's lens"));
 }
 
+TEST_F(Revising, ASurveyWhoseNameIsTakenIsToldItsOwnAndEachIsDroppedOnce) {
+  Manifest more = Route();
+  more.path.replace_filename("survey.csv");
+  std::vector<std::string> notes;
+  TrainOptions options{.camera = kFrontCamera};
+  options.listener.note = [&](const std::string& note) { notes.push_back(note); };
+  const Changes drop = {.dropped_surveys = {"survey.csv"}};
+  const ModelPointer replaced = Must(
+      Model::Open(Must(Revise(West(), {.dropped_surveys = drop.dropped_surveys, .added = more}, options))));
+  EXPECT_THAT(notes, testing::Contains(testing::HasSubstr("this one is survey.csv-2")));
+  EXPECT_THAT(Run(replaced, drop), IsRefusedWith("It has: survey.csv-2"));
+}
+
 TEST_F(Revising, APapersMethodKeepsItsSettings) {
   const ModelPointer model =
       Survey(day_, sim::PlanGrid(Site(), 1, 8),
@@ -177,6 +191,14 @@ TEST_F(Revising, APapersMethodKeepsItsSettings) {
   EXPECT_EQ(revised->method_name(), "pca");
   EXPECT_THAT(revised->method().Details(), testing::Contains(testing::Pair("components", "11")));
   EXPECT_LT(revised->map().view_count(), model->map().view_count());
+}
+
+TEST(Append, AViewJoinsThePlaceOfItsNameThoughTwoOthersShareOne) {
+  Map::Contents map{.info = {.surveys = {{"day"}}},
+                    .views = {{.place = 0}, {.pose = {1}, .place = 1}, {.pose = {2}, .place = 2}},
+                    .place_names = {"#1", UnnamedPlace(1), "dock"}};
+  Append({.info = {.surveys = {{"night"}}}, .views = {{.pose = {2}}}, .place_names = {"dock"}}, map);
+  EXPECT_EQ(map.place_names[map.views.back().place], "dock");
 }
 
 TEST(Region, HoldsItsInsideAndItsEdges) {
