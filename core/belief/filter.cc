@@ -23,6 +23,12 @@ constexpr double kUsualIntervalS = 0.4;
 /// A motion of this many metres or radians shows as several pixels in any room.
 constexpr double kMustShow = 0.03;
 
+double NoveltyOfPicture(double change) {
+  return change < kSamePicture ? 0 : std::min(1.0, change / kNewPicture);
+}
+
+bool HasMoved(const Memory::Shown& shown) { return !(shown.moved_since_reference <= kMustShow); }
+
 }  // namespace
 
 void FilterStep::FollowOdometry(const Frame& frame) {
@@ -112,36 +118,45 @@ void FilterStep::Skip() {
   memory_.belief.Prune(model_.method().traits().max_hypotheses);
 }
 
+double FilterStep::Novelty(const Memory::Shown& shown, double change, double heading_rad) const {
+  double novelty = measured_ ? fixed_.looks.Novelty(heading_rad, model_.method().traits().field_of_view_rad)
+                             : NoveltyOfPicture(change);
+  if (measured_ && novelty < kSamePose) novelty = 0;
+  if (!fixed_.claim.established() || !shown.known) return novelty;
+  // Odometry does not notice a robot being carried, but the picture does.
+  return std::max(novelty, std::clamp((change - kNewPicture) / kNewPicture, 0.0, 1.0));
+}
+
+double FilterStep::TakeBackEvidence(int camera, double change) {
+  if (change > 2 * kNewPicture) {
+    memory_.belief = {};
+    return 1;
+  }
+  if (change > 5 * kSamePicture && memory_.before_last_frame && camera == fixed_.camera) {
+    memory_.belief = *memory_.before_last_frame;
+    return fixed_.last_novelty;
+  }
+  return 0;
+}
+
 void FilterStep::Observe(int camera, const Picture& picture, double camera_offset_rad) {
   Memory::Shown& shown = memory_.cameras[camera];
   const double field_of_view = model_.method().traits().field_of_view_rad;
   const bool established = fixed_.claim.established();
   const double change = shown.known ? picture.fingerprint.ChangeFrom(shown.reference) : 1;
-  const double novelty_of_picture = change < kSamePicture ? 0 : std::min(1.0, change / kNewPicture);
-  if (!measured_ && fixed_.frames_counted > 0 && (novelty_of_picture > 0 || fixed_.odometer.pose()))
+  if (!measured_ && fixed_.frames_counted > 0 && (NoveltyOfPicture(change) > 0 || fixed_.odometer.pose()))
     MoveUnmeasured();
   fixed_.unmeasured_s = 0;
 
   const double heading = fixed_.heading_rad + camera_offset_rad;
-  double novelty = measured_ ? fixed_.looks.Novelty(heading, field_of_view) : novelty_of_picture;
-  if (measured_ && novelty < kSamePose) novelty = 0;
-  const bool moved = !(shown.moved_since_reference <= kMustShow);
+  double novelty = Novelty(shown, change, heading);
   if (established) {
-    // Odometry does not notice a robot being carried, but the picture does.
-    if (shown.known) novelty = std::max(novelty, std::clamp((change - kNewPicture) / kNewPicture, 0.0, 1.0));
     memory_.before_last_frame.reset();
-  } else if (measured_ && novelty == 0 && shown.known && !moved) {
-    // The picture of a robot that stands still has changed: it was carried, or someone stepped aside.
-    if (change > 2 * kNewPicture) {
-      memory_.belief = {};
-      novelty = 1;
-    } else if (change > 5 * kSamePicture && memory_.before_last_frame && camera == fixed_.camera) {
-      memory_.belief = *memory_.before_last_frame;
-      novelty = fixed_.last_novelty;
-    }
+  } else if (measured_ && novelty == 0 && shown.known && !HasMoved(shown)) {
+    novelty = TakeBackEvidence(camera, change);
   }
   if (options_.decision.marginalize_headings && novelty > 0) novelty = 1;  // As the paper counts them.
-  if (novelty > 0 || (moved && !established) || !shown.known) {
+  if (novelty > 0 || (HasMoved(shown) && !established) || !shown.known) {
     shown = {.reference = picture.fingerprint, .last_hash = shown.last_hash, .known = 1};
     memory_.before_last_frame.reset();
   }

@@ -36,6 +36,11 @@ class FilterStep {
 
  private:
   void MoveUnmeasured();
+  /// From 0 to 1: how far an image counts, if its fingerprint differs by `change` from the one `shown`.
+  double Novelty(const Memory::Shown& shown, double change, double heading_rad) const;
+  /// For a lost robot that stands still. If its picture has changed, it was carried or someone stepped aside,
+  /// so all of its evidence goes, or the last frame's. Returns the novelty of the image that replaces it.
+  double TakeBackEvidence(int camera, double change);
   void Apply(const Picture& picture, double novelty);
 
   const Model& model_;
