@@ -32,6 +32,7 @@ add_executable(bearings-server
   main.cc
   commands/credentials.cc commands/evaluate.cc commands/health.cc commands/serve.cc commands/train.cc
   commands/inspect.cc commands/report.cc
+  flags/model_flags.cc flags/serving_flags.cc
   http/fleet_page.cc http/http_server.cc http/monitoring.cc
   rpc/conversation.cc rpc/edge.cc rpc/fleet_service.cc rpc/health_service.cc rpc/messages.cc
   rpc/model_service.cc rpc/rpc_server.cc rpc/single_image_call.cc rpc/stream_call.cc rpc/worker.cc)
@@ -39,4 +40,5 @@ target_link_libraries(bearings-server PRIVATE
   bearings_backend bearings_evaluation bearings_pages
   bearings_health bearings_proto bearings_terminal ${GRPC_REFLECTION} OpenSSL::SSL hwy::hwy
   PkgConfig::httplib)
-set_source_files_properties(main.cc PROPERTIES COMPILE_OPTIONS -O1)  # CLI11 compiles slowly.
+# CLI11 compiles slowly.
+set_source_files_properties(flags/model_flags.cc flags/serving_flags.cc PROPERTIES COMPILE_OPTIONS -O1)

@@ -37,7 +37,8 @@ RULES = {
     "client/": [*CLIENT_FILES, *LIBRARY],
     "server/rpc/": [*BACKEND, *API],
     "server/commands/": [*BACKEND, "client/terminal/"],
-    "server/main.cc": [*BACKEND, "client/terminal/", "CLI/"],
+    "server/flags/": [*BACKEND, "client/terminal/", "CLI/"],
+    "server/main.cc": [*BACKEND, "client/terminal/"],
     "server/": BACKEND,
 }
 
