@@ -56,9 +56,9 @@ TEST(Retina, UnwrapsARingToThePanoramaFromTheSamePose) {
   for (const Camera& ring :
        {Camera{kMirror}, Camera{kFisheye, Mount{.z = sim::kDefaultCameraHeight, .yaw = 2}}}) {
     const Retina retina = Retina::Create(survey, ring, kRingSize, kPanoramaSize).value();
-    const Alignment alignment = Align(RowSpectra(retina(Picture({3, 2, 1}, ring, kRingSize))), expected);
-    EXPECT_GT(alignment.correlation, 0.9);
-    EXPECT_LT(std::abs(alignment.turn_rad), Radians(0.3));
+    const BestShift shift = Align(RowSpectra(retina(Picture({3, 2, 1}, ring, kRingSize))), expected);
+    EXPECT_GT(shift.correlation, 0.9);
+    EXPECT_LT(std::abs(shift.turn_rad), Radians(0.3));
   }
 }
 

@@ -36,8 +36,8 @@ class PanoramaEvidence final : public ViewEvidence {
 
  private:
   ViewScore Score(int view) override {
-    const Alignment alignment = Align(frame_, views_.col(view));
-    return {log_ratios_[view] + scale_.slope * (alignment.correlation - scale_.level), alignment.turn_rad};
+    const BestShift shift = Align(frame_, views_.col(view));
+    return {log_ratios_[view] + scale_.slope * (shift.correlation - scale_.level), shift.turn_rad};
   }
 
   Shortlist Retrieve() override {

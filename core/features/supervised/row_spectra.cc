@@ -62,7 +62,7 @@ Vector Magnitudes(const Eigen::Ref<const Vector>& spectra) {
   return magnitudes;
 }
 
-Alignment Align(const Eigen::Ref<const Vector>& frame, const Eigen::Ref<const Vector>& view) {
+BestShift Align(const Eigen::Ref<const Vector>& frame, const Eigen::Ref<const Vector>& view) {
   Fourier::Spectrum cross(RowFourier().spectrum_size());
   for (int k = 0; k < kHeadingFrequencies; ++k) {
     const auto a = frame.segment<2 * kRows>(2 * k * kRows), b = view.segment<2 * kRows>(2 * k * kRows);

@@ -21,12 +21,12 @@ Vector RowSpectra(const GreyImage& panorama);
 /// The same for every heading of the camera.
 Vector Magnitudes(const Eigen::Ref<const Vector>& spectra);
 
-struct Alignment {
+struct BestShift {
   float correlation = 0;  ///< At most 1.
   float turn_rad = 0;     ///< The frame's heading less the view's.
 };
 
 /// The turn at which two panoramas agree best, by one inverse FFT: about 2 µs.
-Alignment Align(const Eigen::Ref<const Vector>& frame, const Eigen::Ref<const Vector>& view);
+BestShift Align(const Eigen::Ref<const Vector>& frame, const Eigen::Ref<const Vector>& view);
 
 }  // namespace bearings
