@@ -62,11 +62,12 @@ std::pair<Answer, Change> Session::Process(const Frame& frame, int dropped, cons
 
 absl::Status Session::Command(const char* name, absl::FunctionRef<absl::Status(Localizer&)> command) {
   const std::lock_guard lock(mutex_);
-  RETURN_IF_ERROR(command(localizer_));
+  absl::Status status = command(localizer_);
+  // A pose that is refused has still made the localizer forget the old one.
   tracking_ = localizer_.tracking();
   changed_ = true;
-  journal_.NoteCommand(name, localizer_.Current());
-  return absl::OkStatus();
+  if (status.ok()) journal_.NoteCommand(name, localizer_.Current());
+  return status;
 }
 
 void Session::Disconnect(Time now) {

@@ -96,6 +96,16 @@ TEST_F(Sessions, OnlyThoseWithoutAStreamExpire) {
   EXPECT_EQ(table_.All(), std::vector{connected.session});
 }
 
+TEST_F(Sessions, WhatARefusedPoseMadeThemForgetIsSaved) {
+  const std::shared_ptr<Session> session = Open("a").value().session;
+  for (int step = 0; step < 10; ++step) session->Process(Site::Get().FrameAt(step), 0, limits_, Clock::now());
+  ASSERT_TRUE(session->tracking() && session->TakeChanged());
+  const auto set_pose = [](Localizer& localizer) { return localizer.SetPose({.map_from_robot = {NAN}}); };
+  EXPECT_FALSE(session->Command("set_pose", set_pose).ok());
+  EXPECT_FALSE(session->tracking());
+  EXPECT_TRUE(session->TakeChanged());
+}
+
 // The test that ThreadSanitizer is for: every thread that the server has, at once.
 TEST_F(Sessions, TrackThroughResumesWhileModelsChangeAndOthersSaveAndList) {
   const Site& site = Site::Get();
