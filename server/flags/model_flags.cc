@@ -71,6 +71,7 @@ void AddRevise(CommandLine& line, ReviseCommand& revise) {
   AddModelFlags(app, revise);
 }
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of a std::function inside CLI11.
 void AddTrain(CommandLine& line, TrainCommand& train) {
   CLI::App& app =
       line.Add(line.app(), "train", "Make a model from a survey", [&] { return RunTrain(train); });
@@ -103,6 +104,7 @@ void AddTrain(CommandLine& line, TrainCommand& train) {
         ->group("Settings of the methods");
   }
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
 void AddInspect(CommandLine& line, InspectCommand& inspect) {
   CLI::App& app =
