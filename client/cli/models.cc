@@ -126,6 +126,7 @@ absl::Status PushModel(const ModelsOptions& options) {
 }
 
 absl::Status PullModel(const ModelsOptions& options) {
+  RETURN_IF_ERROR(CheckModelMayReplace(options.file));
   ASSIGN_OR_RETURN(const client::Link link, options.servers.Connect());
   ASSIGN_OR_RETURN(const std::string bytes, link.PullModel(options.name, options.version));
   return WriteFileAtomically(options.file, bytes);

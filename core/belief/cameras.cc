@@ -20,11 +20,11 @@ absl::StatusOr<Cameras> Cameras::Create(const std::vector<Camera>& cameras,
     const bool unknown = std::holds_alternative<UnknownLens>(camera.lens);
     if (unknown && model->method().traits().has_geometry) {
       return Invalid(
-          "this model has geometry, so it needs the camera's lens: give its calibration or field "
-          "of view, or say that it is as in the survey");
+          "this model has geometry, so it needs the camera's lens: give its calibration or field of view");
     }
     // Taking a missing mount as "level at the origin" would bias every answer of the survey's own robot.
-    const Mount surveyed = survey.camera.mount.value_or(Mount{});
+    const Mount surveyed =
+        model->map().info().surveys[model->map().view(0).survey].camera.mount.value_or(Mount{});
     if (!unknown && !camera.mount && surveyed != Mount{.z = surveyed.z}) {
       return Invalid(
           "the survey's camera was mounted at %g,%g,%g,%g,%g,%g, so this one needs its mount too (--mount)",

@@ -14,6 +14,8 @@ constexpr double kNegligible = 1e-5;
 constexpr double kHintShare = 0.1;
 /// When a search overflows, about this many poses like the best are thought to be left.
 constexpr double kUnlistedForEachListed = 3;
+/// A claimed pose whose check is likelier than this to miss has driven, or turned, out of what was surveyed.
+constexpr double kUntested = 0.2;
 
 /// A part of the prior, and how well it explains the frame.
 struct Branch {
@@ -21,6 +23,7 @@ struct Branch {
   double log_ratio = 0;
   bool repeats = false;  ///< Whether it matches the same view as it did in the last frame.
   double twin_log_ratio = 0;
+  bool twin_is_known = false;
 };
 
 double ShareLeft(const Matches& result) {
@@ -29,9 +32,13 @@ double ShareLeft(const Matches& result) {
   return std::max(0.0, left);
 }
 
-/// Returns the misfit.
-double CheckHypothesis(Evidence& evidence, const Hypothesis& parent, double selection_bias,
-                       std::vector<Branch>& branches) {
+struct Checked {
+  double misfit = 1;
+  double untested = 1;  ///< The chance that the frame would not have fitted even at the right pose.
+};
+
+Checked CheckHypothesis(Evidence& evidence, const Hypothesis& parent, double selection_bias,
+                        std::vector<Branch>& branches) {
   const Matches result = evidence.Check(parent.where.pose, parent.where.covariance);
   Hypothesis child = parent;
   child.weight *= ShareLeft(result);
@@ -44,22 +51,23 @@ double CheckHypothesis(Evidence& evidence, const Hypothesis& parent, double sele
     child.counted_view = match.view;
     const double log_ratio = match.log_ratio - (parent.proven ? 0 : selection_bias);
     child.fixed = log_ratio > 0;
-    branches.push_back({child, log_ratio, match.view == parent.counted_view, match.twin_log_ratio});
+    branches.push_back(
+        {child, log_ratio, match.view == parent.counted_view, match.twin_log_ratio, match.twin_is_known});
   }
-  if (result.matches.empty()) return 1;
-  const double misfit = result.matches.front().misfit;
-  if (result.matches.size() != 1) return misfit;
+  if (result.matches.empty()) return {};
+  const Checked checked{result.matches.front().misfit, ShareLeft(result)};
+  if (result.matches.size() != 1) return checked;
   // Whether this one fit is real does not depend on how new the frame is. Only its weight as evidence does.
   Branch &missed = branches[branches.size() - 2], &matched = branches.back();
   const double share = result.matches.front().share, largest = std::max(missed.log_ratio, matched.log_ratio);
   const double real = share * std::exp(matched.log_ratio - largest);
   const double total = real + (1 - share) * std::exp(missed.log_ratio - largest);
-  if (!(total > 0)) return misfit;
+  if (!(total > 0)) return checked;
   matched.hypothesis.weight = parent.weight * real / total;
   missed.hypothesis.weight = parent.weight - matched.hypothesis.weight;
   missed.log_ratio = matched.log_ratio = largest + std::log(total);
   missed.repeats = matched.repeats;
-  return misfit;
+  return checked;
 }
 
 /// A stored view that resembles a whole stretch of frames is one coincidence, not one for each frame. So
@@ -132,7 +140,8 @@ Uncovered Search(Evidence& evidence, const MethodTraits& traits, const UpdateOpt
                          .fixed = match.log_ratio > 0},
                         match.log_ratio,
                         false,
-                        match.twin_log_ratio});
+                        match.twin_log_ratio,
+                        match.twin_is_known});
     uncovered.unlisted = std::max(uncovered.unlisted, match.log_ratio - traits.selection_bias);
     new_weight = belief.elsewhere * match.share;
   }
@@ -154,12 +163,16 @@ Uncovered Search(Evidence& evidence, const MethodTraits& traits, const UpdateOpt
 
 /// A sequential test. Each pose that has yet to be claimed is under suspicion, and so is a claimed one until
 /// some metres of frames have shown what its look-alikes lack.
-void WeighTwin(const Branch& best, double novelty, double& log_odds) {
+void WeighTwin(const Branch& best, bool left_the_map, double novelty, double& log_odds) {
   // The first lets one good frame make a claim. The second lets about two metres of them undo a long stay
   // outside the map, which is more than a coincidence there lasts.
   constexpr double kPrior = -5, kMost = 7;
   if (novelty == 0) return;
-  if (!best.hypothesis.proven) log_odds = std::max(log_odds, kPrior);
+  // A twin is the likelier story if it is known, or if a robot that drove out of the map seems to have jumped
+  // back in.
+  constexpr double kSuspected = 1;
+  if (!best.hypothesis.proven)
+    log_odds = std::max(log_odds, left_the_map || best.twin_is_known ? kSuspected : kPrior);
   if (log_odds <= Belief::kRuledOut) return;
   log_odds = std::clamp(log_odds + novelty * best.twin_log_ratio, Belief::kRuledOut, kMost);
 }
@@ -169,11 +182,13 @@ void WeighTwin(const Branch& best, double novelty, double& log_odds) {
 UpdateSummary Update(Evidence& evidence, const MethodTraits& traits, const UpdateOptions& options,
                      Belief& belief) {
   std::vector<Branch> branches;
-  double misfit = 1;
+  Checked heaviest;
   for (const Hypothesis& hypothesis : belief.hypotheses) {
-    const double its_misfit = CheckHypothesis(evidence, hypothesis, traits.selection_bias, branches);
-    if (&hypothesis == &belief.hypotheses.front()) misfit = its_misfit;
+    const Checked checked = CheckHypothesis(evidence, hypothesis, traits.selection_bias, branches);
+    if (&hypothesis == &belief.hypotheses.front()) heaviest = checked;
   }
+  const bool left_the_map =
+      !belief.hypotheses.empty() && belief.hypotheses.front().proven && heaviest.untested > kUntested;
   if (!traits.has_geometry) DiscountRepeats(branches);
   double best_log_ratio = 0;
   for (const Branch& branch : branches) best_log_ratio = std::max(best_log_ratio, branch.log_ratio);
@@ -193,7 +208,7 @@ UpdateSummary Update(Evidence& evidence, const MethodTraits& traits, const Updat
   if (!branches.empty()) {
     const Branch& best =
         *std::ranges::max_element(branches, {}, [](const auto& b) { return b.hypothesis.weight; });
-    if (traits.tells_twins) WeighTwin(best, options.novelty, belief.twin_log_odds);
+    if (traits.tells_twins) WeighTwin(best, left_the_map, options.novelty, belief.twin_log_odds);
     for (const Branch& branch : branches) {
       const Hypothesis& hypothesis = branch.hypothesis;
       const bool gaining = branch.log_ratio > best.log_ratio + traits.look_alike_margin;
@@ -204,7 +219,7 @@ UpdateSummary Update(Evidence& evidence, const MethodTraits& traits, const Updat
   }
   belief.Normalize();
   belief.Prune(traits.max_hypotheses);
-  return {search, best_log_ratio, misfit};
+  return {search, best_log_ratio, heaviest.misfit};
 }
 
 }  // namespace bearings

@@ -29,6 +29,7 @@ struct Match {
   /// log p(frame | the robot is at a look-alike of this pose that was never surveyed) - log p(frame | it is
   /// here).
   double twin_log_ratio = 0;
+  bool twin_is_known = false;  ///< Whether there is known to be such a look-alike.
 };
 
 /// A frame's likelihood over a prior: the matches, and one figure for the share that they leave.

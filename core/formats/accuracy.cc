@@ -29,7 +29,7 @@ Accuracy MeasureAccuracy(std::span<const Outcome> outcomes, const AccuracyOption
   Accuracy accuracy{.count = static_cast<int>(outcomes.size())};
   if (outcomes.empty()) return accuracy;
 
-  int right_count = 0, claimed_count = 0, wrong_count = 0;
+  int right_count = 0, claimed_count = 0, wrong_count = 0, off_count = 0;
   std::vector<double> distances, turns;
   std::array<double, kConfidenceBins> surplus{};
   for (const Outcome& outcome : outcomes) {
@@ -42,6 +42,7 @@ Accuracy MeasureAccuracy(std::span<const Outcome> outcomes, const AccuracyOption
     right_count += right;
     claimed_count += outcome.localized && right;
     wrong_count += outcome.localized && tolerances > 2;
+    off_count += outcome.localized && !right && tolerances <= 2;
     const double confidence = guessed && outcome.confidence > 0 ? std::min(outcome.confidence, 1.0) : 0;
     surplus[std::min<int>(confidence * kConfidenceBins, kConfidenceBins - 1)] += confidence - right;
   }
@@ -50,6 +51,7 @@ Accuracy MeasureAccuracy(std::span<const Outcome> outcomes, const AccuracyOption
   accuracy.right_pct = percent(right_count);
   accuracy.claimed_pct = percent(claimed_count);
   accuracy.wrong_pct = percent(wrong_count);
+  accuracy.off_pct = percent(off_count);
   accuracy.median_error = Median(std::move(distances));
   if (options.headings) accuracy.median_heading_deg = Degrees(Median(std::move(turns)));
   for (const double gap : surplus) accuracy.calibration_pct += percent(std::abs(gap));
@@ -60,9 +62,10 @@ std::string Summary(const Accuracy& accuracy) {
   const std::string heading =
       accuracy.median_heading_deg ? absl::StrFormat(" and %.1f°", *accuracy.median_heading_deg) : "";
   return absl::StrFormat(
-      "right %.1f%%, claimed %.1f%%, wrong %.2f%%, median error %.3f%s, calibration gap %.1f points, of %d",
-      accuracy.right_pct, accuracy.claimed_pct, accuracy.wrong_pct, accuracy.median_error, heading,
-      accuracy.calibration_pct, accuracy.count);
+      "right %.1f%%, claimed %.1f%%, off %.1f%%, wrong %.2f%%, median error %.3f%s, calibration gap %.1f "
+      "points, of %d",
+      accuracy.right_pct, accuracy.claimed_pct, accuracy.off_pct, accuracy.wrong_pct, accuracy.median_error,
+      heading, accuracy.calibration_pct, accuracy.count);
 }
 
 }  // namespace bearings

@@ -30,6 +30,7 @@ struct Accuracy {
   double right_pct = 0;    ///< The best guess is right, claimed or not.
   double claimed_pct = 0;  ///< Localized and right.
   double wrong_pct = 0;    ///< Localized and wrong: the figure that hurts a robot.
+  double off_pct = 0;      ///< Localized, and neither.
   double median_error = 0;
   std::optional<double> median_heading_deg;  ///< If headings count.
   /// The gap between stated confidence and the share that is right, over ten bins of confidence.
@@ -38,7 +39,7 @@ struct Accuracy {
 
 Accuracy MeasureAccuracy(std::span<const Outcome> outcomes, const AccuracyOptions& options);
 
-/// One line, such as "right 99.0%, claimed 97.5%, wrong 0.00%, median error 0.031, ...".
+/// One line, such as "right 99.0%, claimed 97.5%, off 0.1%, wrong 0.00%, median error 0.031, ...".
 std::string Summary(const Accuracy& accuracy);
 
 }  // namespace bearings

@@ -66,6 +66,17 @@ absl::Status ReadFileInto(const std::filesystem::path& path, size_t max_bytes,
   return absl::OkStatus();
 }
 
+absl::Status CheckModelMayReplace(const std::filesystem::path& path) {
+  std::error_code error;
+  const std::filesystem::path extension = path.extension();
+  if (!std::filesystem::is_regular_file(path, error) || extension == ".model" || extension == ".candidate" ||
+      extension == ".previous") {
+    return absl::OkStatus();
+  }
+  return Invalid("%s exists and is not named like a model, so it is left alone. Write to NAME.model.",
+                 path.string());
+}
+
 absl::Status WriteFileAtomically(const std::filesystem::path& path, std::span<const std::string_view> parts) {
   // The rename would replace a device or a link such as /dev/stdout rather than write to it.
   std::error_code error;

@@ -18,6 +18,9 @@ absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path, size_t m
 absl::Status ReadFileInto(const std::filesystem::path& path, size_t max_bytes,
                           absl::FunctionRef<char*(size_t)> room_for);
 
+/// Refuses to let a model take the place of a file that is not named like one, such as a manifest.
+absl::Status CheckModelMayReplace(const std::filesystem::path& path);
+
 /// Writes the parts, in order, so that a reader or a crash finds the old file or the whole new one.
 absl::Status WriteFileAtomically(const std::filesystem::path& path, std::span<const std::string_view> parts);
 

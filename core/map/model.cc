@@ -21,6 +21,15 @@ absl::StatusOr<std::shared_ptr<const Model>> Model::Open(Sections sections) {
   return model;
 }
 
+absl::StatusOr<Camera> Model::CameraAsInSurvey() const {
+  if (map_.info().surveys[map_.view(0).survey].camera != survey_camera()) {
+    return Invalid(
+        "this model's first survey has been replaced by one with another camera, so give the robot's lens "
+        "and mount");
+  }
+  return survey_camera();
+}
+
 absl::StatusOr<std::shared_ptr<const Observer>> Model::ObserverFor(const Camera& camera, Size size) const {
   constexpr size_t kKept = 16;  // Each holds a warp table of about 150 KB.
   {

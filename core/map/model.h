@@ -29,6 +29,9 @@ class Model {
   const std::string& version() const { return version_; }
   const Sections& sections() const { return sections_; }
   const Camera& survey_camera() const { return map_.info().surveys.front().camera; }
+  /// The same, for a robot that says that its camera is "as in the survey". That is refused once the first
+  /// survey has given way to one with another camera, since it could mean either.
+  absl::StatusOr<Camera> CameraAsInSurvey() const;
 
   /// The observer for one camera and decoded size. The last few are kept, so a fleet shares them.
   absl::StatusOr<std::shared_ptr<const Observer>> ObserverFor(const Camera& camera, Size size) const;

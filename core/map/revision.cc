@@ -86,6 +86,9 @@ absl::StatusOr<Sections> Revise(const std::shared_ptr<const Model>& model, const
   ASSIGN_OR_RETURN(revision.kept_views, ViewsThatStay(model->map(), changes));
   if (revision.kept_views.empty() && !changes.added)
     return Invalid("that would drop every view of the model");
+  if (const int dropped = model->map().view_count() - static_cast<int>(revision.kept_views.size());
+      dropped > 0)
+    options.listener.note(absl::StrFormat("Dropping %d of %d views.", dropped, model->map().view_count()));
   Map::Contents contents = Select(model->map(), revision.kept_views);
   ASSIGN_OR_RETURN(std::vector<GreyImage> images, DecodeThumbnails(contents));
 
@@ -93,16 +96,16 @@ absl::StatusOr<Sections> Revise(const std::shared_ptr<const Model>& model, const
     ASSIGN_OR_RETURN(Survey survey, LoadSurvey(*changes.added, options));
     RETURN_IF_ERROR(CheckFits(survey.contents, *model, contents));
     ASSIGN_OR_RETURN(const Misalignment misalignment, CheckSameFrame(survey, model, changes.dropped_regions));
+    if (std::string& name = survey.contents.info.surveys.front().name;
+        std::ranges::count(contents.info.surveys, name, &SurveyInfo::name) > 0)
+      name = (std::filesystem::absolute(changes.added->path).parent_path().filename() / name).string();
     Sections own;
     Map::Store(survey.contents, own);
     ASSIGN_OR_RETURN(Map map, Map::Open(own));
     Append(std::move(survey.contents), contents);
-    if (const std::string &wanted = map.info().surveys.front().name,
-        &given = contents.info.surveys.back().name;
-        given != wanted) {
-      options.listener.note(
-          absl::StrFormat("The model already has a survey named %s, so this one is %s.", wanted, given));
-    }
+    options.listener.note(absl::StrFormat(
+        "Adding %d views as %s. They are off the map's frame by about %.3f and %.2f°.", map.view_count(),
+        contents.info.surveys.back().name, misalignment.shift, Degrees(misalignment.turn_rad)));
     std::ranges::move(survey.images, std::back_inserter(images));
     revision.added = {std::move(map), std::span(images).subspan(revision.kept_views.size()), misalignment};
   }

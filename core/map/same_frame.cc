@@ -58,6 +58,20 @@ absl::StatusOr<std::optional<Offset>> Locate(const Survey& survey, int view,
                 model->map().info().headings_known ? WrapAngle(found.yaw - stated.yaw) : 0};
 }
 
+/// How much further from the middle of the overlap the survey goes than the overlap does.
+double ReachBeyond(std::span<const Offset> overlap, const Map::Contents& survey) {
+  Pose2 middle;
+  for (const Offset& offset : overlap) {
+    middle.x += survey.views[offset.view].pose.x / overlap.size();
+    middle.y += survey.views[offset.view].pose.y / overlap.size();
+  }
+  double checked = 0, whole = 0;
+  for (const Offset& offset : overlap)
+    checked = std::max(checked, Distance(middle, survey.views[offset.view].pose));
+  for (const View& view : survey.views) whole = std::max(whole, Distance(middle, view.pose));
+  return whole - checked;
+}
+
 /// A survey whose SLAM drifted or jumped in one aisle agrees on the whole.
 absl::Status CheckStretches(std::span<const Offset> offsets, const Survey& survey, const Model& model) {
   const Map& map = model.map();
@@ -110,7 +124,15 @@ absl::StatusOr<Misalignment> CheckSameFrame(const Survey& survey, const std::sha
         info.id, whole.shift, Degrees(whole.turn_rad));
   }
   RETURN_IF_ERROR(CheckStretches(unchanged, survey, *model));
-  return whole;
+  const double beyond = ReachBeyond(found, survey.contents), swing = whole.turn_rad * beyond;
+  if (swing > info.tolerance) {
+    return Invalid(
+        "the survey is turned by %.1f° where it overlaps map %s, and goes on for %.0f beyond, so its far end "
+        "may be %.1f off. "
+        "Correct its poses, or the yaw of its mount.",
+        Degrees(whole.turn_rad), info.id, beyond, swing);
+  }
+  return Misalignment{std::hypot(whole.shift, swing / 2), whole.turn_rad};
 }
 
 }  // namespace bearings

@@ -12,7 +12,8 @@ namespace bearings {
 class Model;
 struct Survey;
 
-/// How far a survey's poses typically are from where a model puts its images.
+/// How far a survey's poses typically are from where a model puts its images. The shift includes what
+/// the turn leads to beyond the overlap.
 struct Misalignment {
   double shift = 0, turn_rad = 0;
 };

@@ -2,9 +2,11 @@
 
 #include "client/terminal/progress_line.h"
 #include "core/assessment/verdict.h"
+#include "core/formats/files.h"
 #include "core/map/model.h"
 #include "core/map/revision.h"
 #include "server/clock.h"
+#include "server/file_stamp.h"
 
 namespace bearings::server {
 namespace {
@@ -14,6 +16,7 @@ using Maker = std::function<absl::StatusOr<Sections>(std::optional<Manifest>, Tr
 
 absl::Status MakeModel(const ModelCommand& command, const Maker& make) {
   const Time start = Clock::now();
+  RETURN_IF_ERROR(CheckModelMayReplace(command.out));
   RETURN_IF_ERROR(PrepareToWrite(command.out));
   ASSIGN_OR_RETURN(const std::optional<OccupancyMap> occupancy, PrepareReport(command.report));
 
@@ -65,11 +68,18 @@ absl::Status RunRevise(const ReviseCommand& command) {
   for (const std::string& text : command.dropped_regions) {
     ASSIGN_OR_RETURN(changes.dropped_regions.emplace_back(), Region::Parse(text));
   }
+  const std::optional<FileStamp> replaced = StampOf(command.out);
   ASSIGN_OR_RETURN(const std::shared_ptr<const Model> model, Model::Load(command.model));
-  return MakeModel(command, [&](std::optional<Manifest> survey, TrainOptions options) {
-    changes.added = std::move(survey);
-    return Revise(model, changes, std::move(options));
-  });
+  return MakeModel(
+      command, [&](std::optional<Manifest> survey, TrainOptions options) -> absl::StatusOr<Sections> {
+        changes.added = std::move(survey);
+        ASSIGN_OR_RETURN(Sections sections, Revise(model, changes, std::move(options)));
+        if (StampOf(command.out) != replaced) {
+          return absl::AbortedError(command.out.string() +
+                                    " was changed meanwhile, so it is left alone. Run this again.");
+        }
+        return sections;
+      });
 }
 
 }  // namespace bearings::server

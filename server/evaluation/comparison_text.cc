@@ -22,6 +22,7 @@ std::vector<Figure> Figures(const Evaluation& evaluation) {
   return {{"count", "scored", 0, accuracy.count},
           {"right_pct", "right %", 1, accuracy.right_pct},
           {"claimed_pct", "claimed %", 1, accuracy.claimed_pct},
+          {"off_pct", "off %", 1, accuracy.off_pct},
           {"wrong_pct", "wrong %", 2, accuracy.wrong_pct},
           {"median_error", "median", 3, accuracy.median_error},
           {"median_heading_deg", "heading", 1, accuracy.median_heading_deg},

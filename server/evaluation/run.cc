@@ -18,10 +18,7 @@ double ThreadCpuSeconds() {
 class Runner {
  public:
   Runner(std::shared_ptr<const Model> model, const Manifest& frames, RunOptions options, Tally& tally)
-      : model_(std::move(model)), frames_(frames), options_(std::move(options)), tally_(tally) {
-    std::vector<Camera>& cameras = options_.localizer.cameras;
-    if (cameras.empty() || cameras[0] == Camera{}) cameras = {model_->survey_camera()};
-  }
+      : model_(std::move(model)), frames_(frames), options_(std::move(options)), tally_(tally) {}
 
   absl::Status PlayRows() {
     for (const ManifestRow& row : frames_.rows) {
@@ -49,6 +46,11 @@ class Runner {
 
  private:
   absl::Status StartSession() {
+    if (std::vector<Camera>& cameras = options_.localizer.cameras;
+        cameras.empty() || cameras[0] == Camera{}) {
+      ASSIGN_OR_RETURN(const Camera surveyed, model_->CameraAsInSurvey());
+      cameras = {surveyed};
+    }
     ASSIGN_OR_RETURN(localizer_, Localizer::Create(model_, options_.localizer));
     answer_ = {};
     return absl::OkStatus();

@@ -163,9 +163,14 @@ std::vector<std::pair<std::string, std::string>> Essentials(const Model& model,
     rows.emplace_back("headings", StrFormat("every %.0f°, overlapping by %.0f%%",
                                             Degrees(map.heading_step_rad()), 100 * *overlap));
   }
-  for (const auto& [name, camera, size] : map.info().surveys) {
-    rows.emplace_back("survey", StrFormat("%s: %dx%d through %s", name, size.width, size.height,
-                                          DescribeLens(camera.lens)));
+  for (int survey = map.view(0).survey; survey < std::ssize(map.info().surveys); ++survey) {
+    const auto& [name, camera, size] = map.info().surveys[survey];
+    std::string text = StrFormat("%s: %d views of %dx%d through %s", name,
+                                 std::ranges::count(map.views(), survey, &View::survey), size.width,
+                                 size.height, DescribeLens(camera.lens));
+    if (const std::optional<Mount>& at = camera.mount)
+      text += StrFormat(", mounted at %g,%g,%g,%g,%g,%g", at->x, at->y, at->z, at->roll, at->pitch, at->yaw);
+    rows.emplace_back("survey", text);
   }
   std::ranges::copy(model.method().Details(), std::back_inserter(rows));
   return rows;

@@ -29,8 +29,9 @@ absl::StatusOr<LocalizerOptions> ResolveSetup(const RobotSetup& setup, const Mod
           "this model measures the pose from the image, so it must know the robot's camera: give its lens, "
           "or as_in_survey if it is the one that took the survey");
     }
-    camera.lens = model.survey_camera().lens;
-    if (!camera.mount) camera.mount = model.survey_camera().mount;
+    ASSIGN_OR_RETURN(const Camera surveyed, model.CameraAsInSurvey());
+    camera.lens = surveyed.lens;
+    if (!camera.mount) camera.mount = surveyed.mount;
   }
   return options;
 }

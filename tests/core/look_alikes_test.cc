@@ -66,6 +66,17 @@ TEST(LookAlikes, AnAisleThatWasNotSurveyedIsNotTakenForOneThatWas) {
   }
 }
 
+TEST(LookAlikes, ARobotThatDrivesOffTheSurveyDoesNotJumpBackIntoIt) {
+  SurveyedSite part{sim::MakeRooms({.columns = 3})};
+  std::vector<sim::Shot> shots = sim::PlanRoute(part.site, 0.25);
+  std::erase_if(shots, [](const sim::Shot& shot) { return shot.map_from_robot.x > 9; });
+  part.model = Survey({part.site, kFrontCamera, kImageSize}, shots, {.camera = kFrontCamera});
+  Ride ride(part, part.site.tour.At(0));
+  ASSERT_EQ(ride.Drive(20).back().state, State::kLocalized);
+  while (ride.truth().x < 15) ride.Drive(1);
+  EXPECT_EQ(ride.wrong_claims, 0);
+}
+
 // The doorway between the rooms is rare in this map and the same in both buildings, so it may be claimed.
 TEST(LookAlikes, AnotherBuildingWithTheSameShellIsSeldomClaimed) {
   const SurveyedSite other = {sim::MakeRooms({.seed = 12}), Rooms().model};

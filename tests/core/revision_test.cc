@@ -179,8 +179,8 @@ TEST_F(Revising, ASurveyWhoseNameIsTakenIsToldItsOwnAndEachIsDroppedOnce) {
   const Changes drop = {.dropped_surveys = {"survey.csv"}};
   const ModelPointer replaced = Must(
       Model::Open(Must(Revise(West(), {.dropped_surveys = drop.dropped_surveys, .added = more}, options))));
-  EXPECT_THAT(notes, testing::Contains(testing::HasSubstr("this one is survey.csv-2")));
-  EXPECT_THAT(Run(replaced, drop), IsRefusedWith("It has: survey.csv-2"));
+  EXPECT_THAT(notes, testing::Contains(testing::HasSubstr("views as 1/survey.csv")));
+  EXPECT_THAT(Run(replaced, drop), IsRefusedWith("It has: 1/survey.csv"));
 }
 
 TEST_F(Revising, APapersMethodKeepsItsSettings) {
@@ -199,6 +199,32 @@ TEST(Append, AViewJoinsThePlaceOfItsNameThoughTwoOthersShareOne) {
                     .place_names = {"#1", UnnamedPlace(1), "dock"}};
   Append({.info = {.surveys = {{"night"}}}, .views = {{.pose = {2}}}, .place_names = {"dock"}}, map);
   EXPECT_EQ(map.place_names[map.views.back().place], "dock");
+}
+
+TEST_F(Revising, ATwinThatIsDroppedIsStillNotClaimedAsTheOneThatStays) {
+  const sim::Site site = sim::MakeWarehouse({.aisle_length = 7.5, .identical = true});
+  const ModelPointer whole =
+      Survey({site, kFrontCamera, kImageSize}, sim::PlanRoute(site, 0.3), {.camera = kFrontCamera});
+  const ModelPointer one = Must(Run(whole, {.dropped_regions = {Must(Region::Parse("-1,4.5,30,30"))}}));
+  for (const ModelPointer& model :
+       {one, Must(Run(one, {.dropped_regions = {Must(Region::Parse("0,0,2,3"))}}))}) {
+    Ride ride({site, model}, {sim::kCrossAisleWidth, 1.5 * sim::kAislePitch, 0});
+    for (int i = 0; i < 60; ++i) {
+      ride.robot.Drive({.m_per_s = 0.8});
+      ride.Look();
+    }
+    EXPECT_EQ(ride.wrong_claims, 0);
+  }
+}
+
+TEST_F(Revising, OnceTheFirstCameraHasGoneARobotMustNameItsOwn) {
+  const Camera other = {kFrontCamera.lens, Mount{.x = 0.4, .z = 0.6}};
+  const Manifest again = Record({Site(), other, kImageSize}, sim::PlanRoute(Site(), 0.4));
+  const ModelPointer replaced = Must(Run(West(), {.dropped_surveys = {"survey.csv"}, .added = again}, other));
+  EXPECT_EQ(Must(West()->CameraAsInSurvey()), kFrontCamera);
+  EXPECT_THAT(replaced->CameraAsInSurvey(), IsRefusedWith("give the robot's lens and mount"));
+  EXPECT_THAT(Localizer::Create(replaced, {.cameras = {{kFrontCamera.lens}}}),
+              IsRefusedWith("needs its mount"));
 }
 
 TEST(Region, HoldsItsInsideAndItsEdges) {

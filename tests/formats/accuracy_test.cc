@@ -15,7 +15,8 @@ const Outcome kOutcomes[] = {
 
 TEST(Accuracy, MatchesACaseWorkedOutOnPaper) {
   EXPECT_EQ(Summary(MeasureAccuracy(kOutcomes, {})),
-            "right 40.0%, claimed 20.0%, wrong 20.00%, median error 0.300 and 4.8°, calibration gap 48.0 "
+            "right 40.0%, claimed 20.0%, off 20.0%, wrong 20.00%, median error 0.300 and 4.8°, calibration "
+            "gap 48.0 "
             "points, of 5");
 }
 

@@ -57,6 +57,7 @@ std::string Report::Json(std::optional<int> capacity) const {
   if (accuracy) {
     json["accuracy"] = {{"right_pct", accuracy->right_pct},
                         {"claimed_pct", accuracy->claimed_pct},
+                        {"off_pct", accuracy->off_pct},
                         {"wrong_pct", accuracy->wrong_pct},
                         {"median_error", accuracy->median_error}};
   }

@@ -127,6 +127,8 @@ class Robot:
             "camera": camera,
         }
         if odometry is not None:
+            if not isinstance(odometry, Pose):
+                raise TypeError(f"odometry is a Pose(x, y, yaw), not a {type(odometry).__name__}")
             frame["odometry"] = {"odom_from_robot": asdict(odometry), "epoch": odometry_epoch}
 
         def request() -> Message:

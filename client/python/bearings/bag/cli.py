@@ -46,6 +46,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="X,Y,Z,ROLL,PITCH,YAW",
         help="the camera's pose on the robot, if not tf's",
     )
+    add("--time-offset-s", type=float, default=0.0, metavar="S", help="added to the images' stamps")
     return parser
 
 

@@ -38,6 +38,7 @@ class Choices:
     map_frame: str | None = None
     robot_frame: str | None = None
     mount: Mount | None = None
+    time_offset_s: float = 0.0
 
 
 def convert(paths: Sequence[Path], out: Path, choices: Choices, note: Note) -> int:
@@ -68,6 +69,7 @@ def _write_survey(bag: Bag, folder: Path, choices: Choices, note: Note) -> int:
         motion.poses(source, np.empty(0))
 
     names, times = _write_images(bag, topic, folder, note)
+    times += choices.time_offset_s
     frame = frame_name(bag.first(topic).header.frame_id)
     mount = choices.mount or camera.find_mount(motion.tree, motion.robot_frame, frame, times, note)
     if mount:

@@ -31,7 +31,18 @@ absl::StatusOr<Confidence> Confidence::Open(const Sections& sections, int view_c
       !between(1e-6, 1e3)(calibration.position_floor) || !between(1e-6, 1)(calibration.yaw_floor_rad)) {
     return Sections::Inconsistent("scene.calibration");
   }
-  return Confidence(calibration, look_alikes);
+  Confidence confidence(calibration, look_alikes);
+  ASSIGN_OR_RETURN(confidence.dropped_twins_, sections.Array<DroppedTwin>("scene.dropped_twins"));
+  if (!std::ranges::is_sorted(confidence.dropped_twins_, {}, &DroppedTwin::view) ||
+      !std::ranges::all_of(confidence.dropped_twins_, &Pose2::IsFinite, &DroppedTwin::eye)) {
+    return Sections::Inconsistent("scene.dropped_twins");
+  }
+  return confidence;
+}
+
+const DroppedTwin* Confidence::dropped_twin(int view) const {
+  const auto twin = std::ranges::lower_bound(dropped_twins_, view, {}, &DroppedTwin::view);
+  return twin != dropped_twins_.end() && twin->view == view ? &*twin : nullptr;
 }
 
 Calibration::Features Confidence::FeaturesOf(const Fit& fit) const {

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "core/belief/gaussian.h"
+#include "core/features/fast/geometry/dropped_twins.h"
 #include "core/features/fast/geometry/matcher.h"
 
 namespace bearings {
@@ -41,6 +42,8 @@ class Confidence {
 
   const Calibration& calibration() const { return calibration_; }
   float look_alike(int view) const { return look_alikes_[view]; }
+  /// Null if the view has none.
+  const DroppedTwin* dropped_twin(int view) const;
 
   Calibration::Features FeaturesOf(const Fit& fit) const;
   double Score(const Fit& fit) const;
@@ -58,6 +61,7 @@ class Confidence {
  private:
   Calibration calibration_;
   std::span<const float> look_alikes_;
+  std::span<const DroppedTwin> dropped_twins_;
 };
 
 }  // namespace bearings

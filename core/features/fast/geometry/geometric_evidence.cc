@@ -86,7 +86,8 @@ Match GeometricEvidence::ToMatch(const Fit& fit, const Gaussian& map_from_eye, d
           share,
           site_.confidence.Score(fit) + kPredictedBonus,
           misfit,
-          site_.confidence.TwinLogRatio(fit)};
+          site_.confidence.TwinLogRatio(fit),
+          site_.confidence.dropped_twin(fit.view) != nullptr};
 }
 
 }  // namespace bearings

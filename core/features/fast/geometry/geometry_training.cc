@@ -19,6 +19,7 @@ struct Draft {
   std::vector<ViewPoints> points;
   int checked_views = 0;                 ///< The first ones, which come from an earlier model.
   std::vector<float> least_look_alikes;  ///< Of those.
+  std::vector<DroppedTwin> known_twins;  ///< Of those too, dropped or not.
   std::vector<int32_t> left_out;
   int32_t agrees_poorly = 0;  ///< 1 if the views of any survey have done, with each other.
   Calibration calibration = Calibration::Typical();
@@ -33,12 +34,11 @@ struct Draft {
     // Correcting views against their neighbours leaves the error that neighbours share.
     constexpr double kShared = 1.2;
     const Calibration typical = Calibration::Typical();
-    calibration.position_floor =
-        std::max(calibration.position_floor,
-                 std::hypot(typical.position_floor, kShared * survey.position_noise, misalignment.shift));
-    calibration.yaw_floor_rad =
-        std::max(calibration.yaw_floor_rad,
-                 std::hypot(typical.yaw_floor_rad, kShared * survey.yaw_noise_rad, misalignment.turn_rad));
+    const auto widen = [](double& floor, double least, double noise, double misaligned) {
+      floor = std::hypot(std::max(floor, std::hypot(least, kShared * noise)), misaligned);
+    };
+    widen(calibration.position_floor, typical.position_floor, survey.position_noise, misalignment.shift);
+    widen(calibration.yaw_floor_rad, typical.yaw_floor_rad, survey.yaw_noise_rad, misalignment.turn_rad);
     return true;
   }
 };
@@ -55,6 +55,11 @@ absl::StatusOr<Draft> Inherit(const Revision& revision, const CanvasShape& shape
   draft.calibration.yaw_floor_rad = confidence.calibration().yaw_floor_rad;
   for (const int view : revision.kept_views) {
     if (std::ranges::binary_search(left_out, view)) draft.left_out.push_back(draft.checked_views);
+    if (const DroppedTwin* twin = confidence.dropped_twin(view))
+      draft.known_twins.push_back({draft.checked_views, twin->eye});
+    for (const Twin& twin : scene.twins(view)) {
+      if (twin.quality >= Twin::kLeastQuality) draft.known_twins.push_back({draft.checked_views, twin.eye});
+    }
     ++draft.checked_views;
     draft.eyes.push_back(scene.eye(view));
     // A twin that is dropped from the map is still in the building.
@@ -111,6 +116,7 @@ absl::Status TestAndStore(Draft draft, const Map& map, const Index& index, const
   sections.PutValue("scene.calibration", Calibrate(test, typical));
   sections.PutArray("scene.look_alikes", std::move(look_alikes));
   sections.PutValue("scene.agrees_poorly", draft.agrees_poorly);
+  sections.PutArray("scene.dropped_twins", FindDroppedTwins(draft.known_twins, scene));
   sections.PutArray("scene.left_out", std::move(draft.left_out));
   return absl::OkStatus();
 }

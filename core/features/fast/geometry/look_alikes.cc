@@ -36,12 +36,8 @@ LookAlikes MeasureLookAlikes(const SelfTest& test, std::span<ViewPoints> points)
     }
   });
   ParallelFor(map.view_count(), [&](int view) {
-    const Pose2& pose = map.view(view).pose;
     std::map<int, std::pair<float, int>> surveys;  // The mean of each, and its count.
-    for (const int other : map.ViewsNear(pose, 0.36 * test.scene.reach())) {
-      if (!test.scene.shape().wraps &&
-          HeadingGap(pose, map.view(other).pose) > test.scene.shape().WidthRad() / 2)
-        continue;
+    for (const int other : test.scene.ViewsBeside(view)) {
       auto& [mean, count] = surveys[map.view(other).survey];
       mean += (static_cast<float>(twins[other].front().quality) - mean) / ++count;
     }

@@ -19,8 +19,8 @@ constexpr size_t kViewsAligned = 2, kViewsJudgedInASearch = 4;
 /// No other survey is tried once one gives a coarse fit of this Quality.
 constexpr double kFitsWell = 0.7;
 constexpr size_t kSurveysTried = 4;
-/// In Quality: a twin is tried if it was this good in training, and not much worse than the best fit is now.
-constexpr double kLeastOfATwin = 0.5, kTwinMayGain = 0.2;
+/// A twin is tried unless it was this much worse in training, in Quality, than the best fit is now.
+constexpr double kTwinMayGain = 0.2;
 constexpr int kCoarseSteps = 6, kFineSteps = 4;
 constexpr size_t kFewestScannedPoints = 6;
 
@@ -120,7 +120,7 @@ void Matcher::TryTwins(std::vector<Fit>& fits) {
   const Fit best = std::ranges::max(fits, {}, QualityOf);
   const Pose2 view_from_eye = scene_.eye(best.view).pose.Inverse() * best.alignment.eye.pose;
   for (const Twin& twin : scene_.twins(best.view)) {
-    if (twin.quality < std::max(kLeastOfATwin, QualityOf(best) - kTwinMayGain)) continue;
+    if (twin.quality < std::max(Twin::kLeastQuality, QualityOf(best) - kTwinMayGain)) continue;
     const Pose2 pose = twin.eye * view_from_eye;
     const auto found = [&](const Fit& fit) {
       return Alike(fit.alignment.eye.pose, pose, kSameRoughFit * scene_.reach());

@@ -129,6 +129,15 @@ std::vector<std::vector<int>> Scene::ViewsFor(const Pose2& eye, const CanvasShap
   return surveys;
 }
 
+std::vector<int> Scene::ViewsBeside(int view) const {
+  const Pose2& pose = eyes_[view].pose;
+  std::vector<int> views;
+  grid_.ForEachNear(pose, 0.36 * reach_, [&](int other) {
+    if (shape_.wraps || HeadingGap(pose, eyes_[other].pose) <= shape_.WidthRad() / 2) views.push_back(other);
+  });
+  return views;
+}
+
 void Scene::Prefetch(int view, int level) const {
   constexpr size_t kInACacheLine = 64 / sizeof(Point);
   const std::span<const Point> points = Points(view, level);

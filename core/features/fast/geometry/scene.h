@@ -24,6 +24,8 @@ using ViewPoints = std::array<std::vector<Point>, kLevels>;
 
 /// Another pose from which the site looks much as it does from a view.
 struct Twin {
+  static constexpr double kLeastQuality = 0.5;  ///< Below it, the two are not worth telling apart.
+
   Pose2 eye;
   double quality = 0;  ///< Of the view's picture there; 0 if there is no twin.
 };
@@ -51,6 +53,9 @@ class Scene {
   /// between them show it best. Surveys are kept apart because their light and their errors differ.
   std::vector<std::vector<int>> ViewsFor(const Pose2& eye, const CanvasShape& camera, int count,
                                          const ViewFilter& allowed) const;
+
+  /// The views, itself among them, that show about what one view does.
+  std::vector<int> ViewsBeside(int view) const;
 
   /// Starts to load a view's points into the cache. A server with many robots has few of them there.
   void Prefetch(int view, int level) const;
