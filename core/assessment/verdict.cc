@@ -15,7 +15,7 @@ bool IsThinForGeometry(const Model& model) {
 
 /// A survey with a wrong lens or mirrored poses may still find its own views, so trials cannot show it.
 bool AgreesPoorly(const Model& model) {
-  return model.sections().Value<int32_t>("scene.agrees_poorly").value_or(0) != 0;
+  return !model.sections().Array<int32_t>("scene.poor_surveys").value_or(std::span<const int32_t>()).empty();
 }
 
 std::string Grade(const Model& model, const Assessment& assessment) {

@@ -95,7 +95,7 @@ absl::StatusOr<Sections> Revise(const std::shared_ptr<const Model>& model, const
   if (changes.added) {
     ASSIGN_OR_RETURN(Survey survey, LoadSurvey(*changes.added, options));
     RETURN_IF_ERROR(CheckFits(survey.contents, *model, contents));
-    ASSIGN_OR_RETURN(const Misalignment misalignment, CheckSameFrame(survey, model, changes.dropped_regions));
+    ASSIGN_OR_RETURN(const Misalignment misalignment, CheckSameFrame(survey, model));
     if (std::string& name = survey.contents.info.surveys.front().name;
         std::ranges::count(contents.info.surveys, name, &SurveyInfo::name) > 0)
       name = (std::filesystem::absolute(changes.added->path).parent_path().filename() / name).string();

@@ -86,7 +86,8 @@ absl::Status CheckStretches(std::span<const Offset> offsets, const Survey& surve
     return Invalid(
         "part of the survey is not in the frame of map %s: around %s, at (%.1f, %.1f), it is shifted by %.2f "
         "and turned by "
-        "%.1f°. Correct those poses or, if the site has changed there, drop that region.",
+        "%.1f°. Correct those poses. If they are right and the site has changed, drop that region first, in "
+        "a run of its own.",
         map.info().id, survey.contents.source_names[middle], pose.x, pose.y, shift, Degrees(turn_rad));
   }
   return absl::OkStatus();
@@ -94,19 +95,16 @@ absl::Status CheckStretches(std::span<const Offset> offsets, const Survey& surve
 
 }  // namespace
 
-absl::StatusOr<Misalignment> CheckSameFrame(const Survey& survey, const std::shared_ptr<const Model>& model,
-                                            std::span<const Region> changed) {
+absl::StatusOr<Misalignment> CheckSameFrame(const Survey& survey, const std::shared_ptr<const Model>& model) {
   constexpr double kMaxShift = 0.25, kMaxTurnRad = Radians(2.5);
   const MapInfo& info = model->map().info();
   const std::vector<int> tried = ViewsToTry(survey.contents, model->map());
   std::vector<absl::StatusOr<std::optional<Offset>>> results(tried.size());
   ParallelFor(static_cast<int>(tried.size()), [&](int i) { results[i] = Locate(survey, tried[i], model); });
-  std::vector<Offset> found, unchanged;
+  std::vector<Offset> found;
   for (const auto& result : results) {
     ASSIGN_OR_RETURN(const std::optional<Offset> offset, result);
-    if (!offset) continue;
-    found.push_back(*offset);
-    if (!AnyHolds(changed, survey.contents.views[offset->view].pose)) unchanged.push_back(*offset);
+    if (offset) found.push_back(*offset);
   }
   if (found.size() < std::min(kFewestFound, survey.images.size())) {
     return Invalid(
@@ -115,7 +113,7 @@ absl::StatusOr<Misalignment> CheckSameFrame(const Survey& survey, const std::sha
         "that the survey is in its frame. Check the poses, and survey some of the area that the map covers.",
         tried.size(), info.id, found.size());
   }
-  const Misalignment whole = Typical(unchanged.size() >= kFewestFound ? unchanged : found);
+  const Misalignment whole = Typical(found);
   if (whole.shift > kMaxShift * info.tolerance || whole.turn_rad > kMaxTurnRad) {
     return Invalid(
         "the survey is not in the frame of map %s: where they overlap it is shifted by %.2f and turned by "
@@ -123,9 +121,9 @@ absl::StatusOr<Misalignment> CheckSameFrame(const Survey& survey, const std::sha
         "are right, check the camera and its mount.",
         info.id, whole.shift, Degrees(whole.turn_rad));
   }
-  RETURN_IF_ERROR(CheckStretches(unchanged, survey, *model));
+  RETURN_IF_ERROR(CheckStretches(found, survey, *model));
   const double beyond = ReachBeyond(found, survey.contents), swing = whole.turn_rad * beyond;
-  if (swing > info.tolerance) {
+  if (swing > info.tolerance / 2) {
     return Invalid(
         "the survey is turned by %.1f° where it overlaps map %s, and goes on for %.0f beyond, so its far end "
         "may be %.1f off. "

@@ -3,9 +3,6 @@
 #include <absl/status/statusor.h>
 
 #include <memory>
-#include <span>
-
-#include "core/map/region.h"
 
 namespace bearings {
 
@@ -20,8 +17,7 @@ struct Misalignment {
 
 /// Checks that a survey's poses are in a model's coordinate frame. It localizes up to 2,000 of the images
 /// that were taken where the model has views, and refuses if too few are found, or if they, or any stretch of
-/// them, are not where the survey says. Images in `changed` regions count only if too few others are found.
-absl::StatusOr<Misalignment> CheckSameFrame(const Survey& survey, const std::shared_ptr<const Model>& model,
-                                            std::span<const Region> changed = {});
+/// them, are not where the survey says.
+absl::StatusOr<Misalignment> CheckSameFrame(const Survey& survey, const std::shared_ptr<const Model>& model);
 
 }  // namespace bearings

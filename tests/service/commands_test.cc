@@ -61,10 +61,14 @@ TEST(Commands, ABadSurveyNamesItsCauseAndLeavesNoModel) {
   }
 }
 
+TEST(Commands, AModelDoesNotReplaceAFileOfAnotherKind) {
+  const ScratchFolder folder;
+  const std::string survey = folder.Write("survey.csv", "image,x,y\n");
+  EXPECT_THAT(RunToEnd(kServer + Words{"train", survey, "--out", survey}), FailsWith(1, "is left alone"));
+}
+
 TEST(Commands, WrongUsageExitsWithTwo) {
   EXPECT_THAT(RunToEnd(kServer + Words{"train", "a.csv"}), FailsWith(2, "--out"));
-  const std::string precious = folder.Write("precious.csv", "image,x,y\n");
-  EXPECT_THAT(RunToEnd(kServer + Words{"train", precious, "--out", precious}), FailsWith(1, "is left alone"));
   EXPECT_THAT(RunToEnd(kServer + Words{"train", "a.csv", "--out", "a", "--panorama", "--hfov-deg", "60"}),
               FailsWith(2, "excludes"));
   EXPECT_THAT(RunToEnd(kServer + Words{"serve", "--models", ".", "--listen", "x"}),

@@ -21,7 +21,7 @@ struct Draft {
   std::vector<float> least_look_alikes;  ///< Of those.
   std::vector<DroppedTwin> known_twins;  ///< Of those too, dropped or not.
   std::vector<int32_t> left_out;
-  int32_t agrees_poorly = 0;  ///< 1 if the views of any survey have done, with each other.
+  std::vector<int32_t> poor_surveys;  ///< Those whose views agree poorly with each other.
   Calibration calibration = Calibration::Typical();
 
   /// Returns false if too few of the survey's views have depth.
@@ -43,14 +43,14 @@ struct Draft {
   }
 };
 
-absl::StatusOr<Draft> Inherit(const Revision& revision, const CanvasShape& shape) {
+absl::StatusOr<Draft> Inherit(const Revision& revision, const Map& revised, const CanvasShape& shape) {
   const Sections& sections = revision.model.sections();
   const Map& map = revision.model.map();
   ASSIGN_OR_RETURN(const Scene scene, Scene::Open(sections, map, shape));
   ASSIGN_OR_RETURN(const Confidence confidence, Confidence::Open(sections, map.view_count()));
   ASSIGN_OR_RETURN(const auto left_out, sections.Array<int32_t>("scene.left_out"));
   Draft draft;
-  ASSIGN_OR_RETURN(draft.agrees_poorly, sections.Value<int32_t>("scene.agrees_poorly"));
+  ASSIGN_OR_RETURN(const auto poor_surveys, sections.Array<int32_t>("scene.poor_surveys"));
   draft.calibration.position_floor = confidence.calibration().position_floor;
   draft.calibration.yaw_floor_rad = confidence.calibration().yaw_floor_rad;
   for (const int view : revision.kept_views) {
@@ -60,7 +60,10 @@ absl::StatusOr<Draft> Inherit(const Revision& revision, const CanvasShape& shape
     for (const Twin& twin : scene.twins(view)) {
       if (twin.quality >= Twin::kLeastQuality) draft.known_twins.push_back({draft.checked_views, twin.eye});
     }
-    ++draft.checked_views;
+    const int survey = revised.view(draft.checked_views++).survey;
+    if (std::ranges::count(poor_surveys, map.view(view).survey) >
+        std::ranges::count(draft.poor_surveys, survey))
+      draft.poor_surveys.push_back(survey);
     draft.eyes.push_back(scene.eye(view));
     // A twin that is dropped from the map is still in the building.
     draft.least_look_alikes.push_back(confidence.look_alike(view));
@@ -88,7 +91,7 @@ void LeaveOutMisplaced(const SelfTest& test, const Confidence& confidence, Draft
   const auto [misplaced, median_quality] = FindMisplaced(test, confidence, draft.checked_views);
   constexpr double kPoorAgreement = 0.65;  // Sound surveys have about 0.8.
   if (median_quality < kPoorAgreement) {
-    draft.agrees_poorly = 1;
+    draft.poor_surveys.push_back(test.map.views().back().survey);
     test.options.listener.note(
         absl::StrFormat("The views agree poorly with each other (%.2f, where 0.8 is usual), so answers may "
                         "be far off. Check the lens, the mount, and that yaw runs counter-clockwise from +x.",
@@ -115,7 +118,7 @@ absl::Status TestAndStore(Draft draft, const Map& map, const Index& index, const
   ASSIGN_OR_RETURN(scene, Scene::Open(sections, map, images.shape()));
   sections.PutValue("scene.calibration", Calibrate(test, typical));
   sections.PutArray("scene.look_alikes", std::move(look_alikes));
-  sections.PutValue("scene.agrees_poorly", draft.agrees_poorly);
+  sections.PutArray("scene.poor_surveys", std::move(draft.poor_surveys));
   sections.PutArray("scene.dropped_twins", FindDroppedTwins(draft.known_twins, scene));
   sections.PutArray("scene.left_out", std::move(draft.left_out));
   return absl::OkStatus();
@@ -133,7 +136,7 @@ absl::StatusOr<bool> TrainGeometry(const Map& map, const Index& index, const Vie
 
 absl::Status ReviseGeometry(const Map& map, const Index& index, const ViewImages& images,
                             const Revision& revision, const TrainOptions& options, Sections& sections) {
-  ASSIGN_OR_RETURN(Draft draft, Inherit(revision, images.shape()));
+  ASSIGN_OR_RETURN(Draft draft, Inherit(revision, map, images.shape()));
   if (const auto& added = revision.added) {
     const SurveyInfo& survey = map.info().surveys.back();
     if (std::holds_alternative<UnknownLens>(survey.camera.lens) || !added->map.info().headings_known) {
