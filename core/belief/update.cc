@@ -15,7 +15,7 @@ constexpr double kHintShare = 0.1;
 /// When a search overflows, about this many poses like the best are thought to be left.
 constexpr double kUnlistedForEachListed = 3;
 /// A claimed pose whose check is likelier than this to miss has driven, or turned, out of what was surveyed.
-constexpr double kUntested = 0.2;
+constexpr double kUntested = 0.35;
 
 /// A part of the prior, and how well it explains the frame.
 struct Branch {
@@ -168,9 +168,9 @@ void WeighTwin(const Branch& best, bool left_the_map, double novelty, double& lo
   // outside the map, which is more than a coincidence there lasts.
   constexpr double kPrior = -5, kMost = 7;
   if (novelty == 0) return;
-  // A twin is the likelier story if it is known, or if a robot that drove out of the map seems to have jumped
+  // A twin is no long shot if it is known, or if a robot that drove out of the map seems to have jumped
   // back in.
-  constexpr double kSuspected = 1;
+  constexpr double kSuspected = -1;
   if (!best.hypothesis.proven)
     log_odds = std::max(log_odds, left_the_map || best.twin_is_known ? kSuspected : kPrior);
   if (log_odds <= Belief::kRuledOut) return;

@@ -45,11 +45,13 @@ TEST(Evaluation, ShowsEachModelInARowAndWhatIsUnknownAsMissing) {
                     .fixes = 1,
                     .cpu_s = 0.002};
   const Evaluation rows[] = {{.name = "a \"b\"", .components = 7, .tally = tally}};
-  EXPECT_EQ(ComparisonTable(rows),
-            "model  scored  right %  claimed %  wrong %  median  heading  calibration  frames/fix  faulty  "
-            "components  training s  us/frame\n"
-            "a \"b\"       1    100.0      100.0     0.00   0.250      0.0         10.0         3.0       0  "
-            "         7           -       500\n");
+  EXPECT_EQ(
+      ComparisonTable(rows),
+      "model  scored  right %  claimed %  off %  wrong %  median  heading  calibration  frames/fix  faulty  "
+      "components  training s  us/frame\n"
+      "a \"b\"       1    100.0      100.0    0.0     0.00   0.250      0.0         10.0         3.0       0 "
+      " "
+      "         7           -       500\n");
   EXPECT_THAT(ComparisonJson(rows),
               HasSubstr(R"([{"model":"a \"b\"","frames":4,"count":1,"right_pct":100.0,)"));
   EXPECT_THAT(ComparisonJson(rows), HasSubstr(R"("training_s":null)"));
