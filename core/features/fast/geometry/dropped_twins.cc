@@ -5,13 +5,16 @@
 
 namespace bearings {
 
+bool Shows(const Scene& scene, const Pose2& eye) {
+  return std::ranges::any_of(scene.ViewsFor(eye, scene.shape(), 1, {}), [&](const std::vector<int>& views) {
+    return Distance(scene.eye(views.front()).pose, eye) < scene.reach() / 2;
+  });
+}
+
 std::vector<DroppedTwin> FindDroppedTwins(std::span<const DroppedTwin> known, const Scene& scene) {
   std::map<int, Pose2> dropped;
   for (const DroppedTwin& twin : known) {
-    const auto shows_it = [&](const std::vector<int>& views) {
-      return Distance(scene.eye(views.front()).pose, twin.eye) < scene.reach() / 2;
-    };
-    if (std::ranges::any_of(scene.ViewsFor(twin.eye, scene.shape(), 1, {}), shows_it)) continue;
+    if (Shows(scene, twin.eye)) continue;
     const int view = static_cast<int>(twin.view);
     dropped[view] = twin.eye;
     const Pose2 twin_from_map = twin.eye * scene.eye(view).pose.Inverse();

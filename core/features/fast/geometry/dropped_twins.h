@@ -14,6 +14,9 @@ struct DroppedTwin {
   Pose2 eye;
 };
 
+/// Whether a scene has a view from near a pose.
+bool Shows(const Scene& scene, const Pose2& eye);
+
 /// Of the twins that an earlier model knew, those that the scene no longer shows, in order of view. The views
 /// beside each have it too, since their own searches may have missed it.
 std::vector<DroppedTwin> FindDroppedTwins(std::span<const DroppedTwin> known, const Scene& scene);

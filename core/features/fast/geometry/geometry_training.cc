@@ -58,7 +58,8 @@ absl::StatusOr<Draft> Inherit(const Revision& revision, const Map& revised, cons
     if (const DroppedTwin* twin = confidence.dropped_twin(view))
       draft.known_twins.push_back({draft.checked_views, twin->eye});
     for (const Twin& twin : scene.twins(view)) {
-      if (twin.quality >= Twin::kLeastQuality) draft.known_twins.push_back({draft.checked_views, twin.eye});
+      if (twin.quality >= Twin::kLeastQuality && Shows(scene, twin.eye))
+        draft.known_twins.push_back({draft.checked_views, twin.eye});
     }
     const int survey = revised.view(draft.checked_views++).survey;
     if (std::ranges::count(poor_surveys, map.view(view).survey) >
