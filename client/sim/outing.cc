@@ -13,10 +13,8 @@ namespace {
 constexpr std::chrono::seconds kPatience(10);
 
 absl::StatusOr<Answer> Ask(client::Robot& session, const GreyImage& image, const Shot& shot) {
-  const std::string_view pixels(reinterpret_cast<const char*>(image.pixels.data()), image.pixels.size());
-  const uint64_t sequence = session.Send({.time_s = shot.time_s,
-                                          .image = ImageBytes{pixels, "mono8", image.size},
-                                          .odometry = Odometry{*shot.odom_from_robot}});
+  const uint64_t sequence = session.Send(
+      {.time_s = shot.time_s, .image = AsBytes(image), .odometry = Odometry{*shot.odom_from_robot}});
   ASSIGN_OR_RETURN(const client::Reply reply, session.WaitFor(sequence, kPatience));
   return reply.answer;
 }

@@ -41,7 +41,7 @@ void FindRival(const Map& map, const Posterior& posterior, const TrialRules& rul
 }
 
 bool IsRight(const Outcome& outcome, const TrialRules& rules) {
-  return MeasureAccuracy({&outcome, 1}, rules.judged_by).right_pct > 0;
+  return NearnessOf(outcome, rules.judged_by) == Nearness::kRight;
 }
 
 bool GivesFix(Evidence& evidence, const Pose2& truth, const TrialRules& rules) {
@@ -66,8 +66,7 @@ absl::StatusOr<Trial> RunTrial(const std::shared_ptr<const Model>& model, int vi
       Localizer::Create(model, {.cameras = {camera}, .turn = {.max_turn_rad = 0}, .allowed_views = allowed}));
   // With nothing left to find it from, a view counts as missed.
   if (std::ranges::count(hidden, false) == 0) return Trial{view, {truth}};
-  const std::string_view bytes(reinterpret_cast<const char*>(image.pixels.data()), image.pixels.size());
-  const Answer answer = localizer.Process({.image = ImageBytes{bytes, "mono8", image.size}});
+  const Answer answer = localizer.Process({.image = AsBytes(image)});
   Trial trial{view, Outcome::Of(answer, truth)};
   trial.right = IsRight(trial.outcome, rules);
   if (conditions == Conditions::kDegraded) return trial;

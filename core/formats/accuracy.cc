@@ -13,6 +13,8 @@ namespace {
 constexpr int kConfidenceBins = 10;
 constexpr double kMiss = std::numeric_limits<double>::infinity();
 
+bool HasGuess(const Outcome& outcome) { return outcome.estimate && outcome.estimate->IsFinite(); }
+
 double Median(std::vector<double> values) {
   std::ranges::sort(values);
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
@@ -25,6 +27,14 @@ Outcome Outcome::Of(const Answer& answer, const Pose2& truth) {
           answer.state == State::kLocalized, answer.confidence};
 }
 
+Nearness NearnessOf(const Outcome& outcome, const AccuracyOptions& options) {
+  if (!HasGuess(outcome)) return Nearness::kWrong;
+  const double tolerances =
+      std::max(Distance(*outcome.estimate, outcome.truth) / options.tolerance,
+               options.headings ? HeadingGap(*outcome.estimate, outcome.truth) / kHeadingToleranceRad : 0);
+  return tolerances <= 1 ? Nearness::kRight : tolerances <= 2 ? Nearness::kOff : Nearness::kWrong;
+}
+
 Accuracy MeasureAccuracy(std::span<const Outcome> outcomes, const AccuracyOptions& options) {
   Accuracy accuracy{.count = static_cast<int>(outcomes.size())};
   if (outcomes.empty()) return accuracy;
@@ -33,16 +43,15 @@ Accuracy MeasureAccuracy(std::span<const Outcome> outcomes, const AccuracyOption
   std::vector<double> distances, turns;
   std::array<double, kConfidenceBins> surplus{};
   for (const Outcome& outcome : outcomes) {
-    const bool guessed = outcome.estimate && outcome.estimate->IsFinite();
+    const bool guessed = HasGuess(outcome);
     distances.push_back(guessed ? Distance(*outcome.estimate, outcome.truth) : kMiss);
     turns.push_back(guessed ? HeadingGap(*outcome.estimate, outcome.truth) : kMiss);
-    const double tolerances = std::max(distances.back() / options.tolerance,
-                                       options.headings ? turns.back() / kHeadingToleranceRad : 0);
-    const bool right = tolerances <= 1;
+    const Nearness nearness = NearnessOf(outcome, options);
+    const bool right = nearness == Nearness::kRight;
     right_count += right;
     claimed_count += outcome.localized && right;
-    wrong_count += outcome.localized && tolerances > 2;
-    off_count += outcome.localized && !right && tolerances <= 2;
+    wrong_count += outcome.localized && nearness == Nearness::kWrong;
+    off_count += outcome.localized && nearness == Nearness::kOff;
     const double confidence = guessed && outcome.confidence > 0 ? std::min(outcome.confidence, 1.0) : 0;
     surplus[std::min<int>(confidence * kConfidenceBins, kConfidenceBins - 1)] += confidence - right;
   }

@@ -24,6 +24,10 @@ struct AccuracyOptions {
   bool headings = true;    ///< Whether the same goes for kHeadingToleranceRad.
 };
 
+/// How near the best guess is, claimed or not. Having none is wrong.
+enum class Nearness { kRight, kOff, kWrong };
+Nearness NearnessOf(const Outcome& outcome, const AccuracyOptions& options);
+
 /// Percentages are of all outcomes. A median is infinite if half the outcomes have no estimate.
 struct Accuracy {
   int count = 0;

@@ -25,6 +25,11 @@ struct ImageBytes {
   int raw_stride = 0;  ///< Bytes from one row to the next; 0 means no padding.
 };
 
+/// The image must outlive the result.
+inline ImageBytes AsBytes(const GreyImage& image) {
+  return {{reinterpret_cast<const char*>(image.pixels.data()), image.pixels.size()}, "mono8", image.size};
+}
+
 struct DecodedImage {
   GreyImage grey;  ///< The whole picture, upright, perhaps smaller than `full_size`.
   Size full_size;  ///< The upright size before any shrinking, which is what a calibration refers to.

@@ -1,7 +1,5 @@
 #include "core/map/merge.h"
 
-#include <absl/strings/str_format.h>
-
 #include <algorithm>
 #include <map>
 
@@ -14,13 +12,6 @@ int Renumber(int old, const T& item, std::map<int, int>& numbers, std::vector<T>
   const auto [entry, is_new] = numbers.try_emplace(old, kept.size());
   if (is_new) kept.push_back(item);
   return entry->second;
-}
-
-std::string UnusedName(const std::string& wanted, const std::vector<SurveyInfo>& surveys) {
-  std::string name = wanted;
-  for (int n = 2; std::ranges::count(surveys, name, &SurveyInfo::name) > 0; ++n)
-    name = absl::StrFormat("%s-%d", wanted, n);
-  return name;
 }
 
 }  // namespace
@@ -70,9 +61,7 @@ void Append(Map::Contents survey, Map::Contents& map) {
     view.survey = static_cast<int32_t>(map.info.surveys.size());
     map.views.push_back(view);
   }
-  SurveyInfo& info = survey.info.surveys.front();
-  info.name = UnusedName(info.name, map.info.surveys);
-  map.info.surveys.push_back(std::move(info));
+  map.info.surveys.push_back(std::move(survey.info.surveys.front()));
   std::ranges::move(survey.source_names, std::back_inserter(map.source_names));
   std::ranges::move(survey.thumbnails, std::back_inserter(map.thumbnails));
 }

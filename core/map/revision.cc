@@ -62,6 +62,19 @@ absl::Status CheckFits(const Map::Contents& added, const Model& model, const Map
   return absl::OkStatus();
 }
 
+/// The manifest's file name. If that is taken, its folder's goes in front, and then a number behind.
+std::string UnusedName(const std::filesystem::path& manifest, const std::vector<SurveyInfo>& surveys) {
+  const auto taken = [&](const std::string& name) {
+    return std::ranges::count(surveys, name, &SurveyInfo::name) > 0;
+  };
+  if (!taken(manifest.filename())) return manifest.filename();
+  const std::string longer =
+      std::filesystem::absolute(manifest).parent_path().filename() / manifest.filename();
+  std::string name = longer;
+  for (int n = 2; taken(name); ++n) name = absl::StrFormat("%s-%d", longer, n);
+  return name;
+}
+
 absl::StatusOr<std::vector<GreyImage>> DecodeThumbnails(const Map::Contents& map) {
   std::vector<GreyImage> images(map.views.size());
   ParallelFor(static_cast<int>(images.size()), [&](int view) {
@@ -96,9 +109,7 @@ absl::StatusOr<Sections> Revise(const std::shared_ptr<const Model>& model, const
     ASSIGN_OR_RETURN(Survey survey, LoadSurvey(*changes.added, options));
     RETURN_IF_ERROR(CheckFits(survey.contents, *model, contents));
     ASSIGN_OR_RETURN(const Misalignment misalignment, CheckSameFrame(survey, model));
-    if (std::string& name = survey.contents.info.surveys.front().name;
-        std::ranges::count(contents.info.surveys, name, &SurveyInfo::name) > 0)
-      name = (std::filesystem::absolute(changes.added->path).parent_path().filename() / name).string();
+    survey.contents.info.surveys.front().name = UnusedName(changes.added->path, contents.info.surveys);
     Sections own;
     Map::Store(survey.contents, own);
     ASSIGN_OR_RETURN(Map map, Map::Open(own));

@@ -48,9 +48,7 @@ absl::StatusOr<std::optional<Offset>> Locate(const Survey& survey, int view,
                                              const std::shared_ptr<const Model>& model) {
   ASSIGN_OR_RETURN(Localizer localizer,
                    Localizer::Create(model, {.cameras = {survey.contents.info.surveys.front().camera}}));
-  const GreyImage& image = survey.images[view];
-  const std::string_view bytes(reinterpret_cast<const char*>(image.pixels.data()), image.pixels.size());
-  const Answer answer = localizer.Process({.image = ImageBytes{bytes, "mono8", image.size}});
+  const Answer answer = localizer.Process({.image = AsBytes(survey.images[view])});
   if (answer.fault == FrameFault::kWrongShape) return Invalid("%s", answer.fault_detail);
   if (answer.state != State::kLocalized) return std::nullopt;
   const Pose2 &found = answer.estimate->map_from_robot, &stated = survey.contents.views[view].pose;

@@ -3,6 +3,7 @@
 #include "core/features/methods.h"
 #include "core/map/map.h"
 #include "core/map/region.h"
+#include "server/flags/choice.h"
 #include "server/flags/flags.h"
 
 namespace bearings::server {
@@ -19,12 +20,11 @@ void AddLogFlags(CLI::App& app, ModelCommand& command) {
   static const std::map<std::string, TrajectoryFrame> kFrames = {{"camera", TrajectoryFrame::kCamera},
                                                                  {"robot", TrajectoryFrame::kRobot},
                                                                  {"body", TrajectoryFrame::kBody}};
-  app.add_option_function<std::string>(
-         "--trajectory-frame", [&survey](const std::string& name) { survey.frame = kFrames.at(name); },
-         "Whose poses they are, if the motion does not show it\ncamera: z ahead, y down\nrobot: x ahead, z "
-         "up\n"
-         "body: that of T_BS in a EuRoC sensor.yaml")
-      ->check(CLI::IsMember(kFrames))
+  AddChoice(app, "--trajectory-frame", survey.frame, kFrames,
+            "Whose poses they are, if the motion does not show it\n"
+            "camera: z ahead, y down\n"
+            "robot: x ahead, z up\n"
+            "body: that of T_BS in a EuRoC sensor.yaml")
       ->group(kGroup);
   Between(app.add_option("--time-offset-s", survey.time_offset_s, "Added to the images' times"), -1e11, 1e11)
       ->group(kGroup);
@@ -134,10 +134,7 @@ void AddEvaluate(CommandLine& line, EvaluateCommand& evaluate) {
       ->needs(method);
   static const std::map<std::string, RunMode> kModes = {
       {"single", RunMode::kSingle}, {"track", RunMode::kTrack}, {"active", RunMode::kActive}};
-  app.add_option_function<std::string>(
-         "--mode", [&evaluate](const std::string& name) { evaluate.run.mode = kModes.at(name); },
-         "As for bearings replay; single by default")
-      ->check(CLI::IsMember(kModes));
+  AddChoice(app, "--mode", evaluate.run.mode, kModes, "As for bearings replay; single by default");
   DecisionOptions& decision = evaluate.run.localizer.decision;
   Between(app.add_option("--confidence", decision.required_confidence, "Required for a claim"), 0.01,
           0.99999);

@@ -7,6 +7,7 @@
 #include "core/map/sections.h"
 #include "server/address.h"
 #include "server/commands/health.h"
+#include "server/flags/choice.h"
 #include "server/flags/flags.h"
 
 namespace bearings::server {
@@ -55,10 +56,7 @@ void AddServe(CommandLine& line, ServeOptions& serve) {
   app.add_flag("--log-json", serve.log.json, "Log one JSON object a line");
   static const std::map<std::string, Level> kLevels = {
       {"info", Level::kInfo}, {"warning", Level::kWarning}, {"error", Level::kError}};
-  app.add_option_function<std::string>(
-         "--log-level", [&serve](const std::string& name) { serve.log.least = kLevels.at(name); },
-         "The least that is logged; info by default")
-      ->check(CLI::IsMember(kLevels));
+  AddChoice(app, "--log-level", serve.log.least, kLevels, "The least that is logged; info by default");
   Between(app.add_option("--threads", serve.threads, "That answer frames; 0 for one on each core"), 0, 1024);
   Between(app.add_option("--drain-notice-seconds", serve.drain_notice_s,
                          "After SIGTERM, how long streams go on while balancers notice"),

@@ -19,9 +19,10 @@ constexpr size_t kMostDrawn = 10'000, kMostPictured = 12;
 enum Kind { kClaimedRight, kRight, kMissed, kClaimedOff, kClaimedWrong };
 
 Kind KindOf(const Outcome& outcome, const AccuracyOptions& judged_by) {
-  const Accuracy one = MeasureAccuracy({&outcome, 1}, judged_by);
-  if (one.right_pct > 0) return outcome.localized ? kClaimedRight : kRight;
-  return one.wrong_pct > 0 ? kClaimedWrong : outcome.localized ? kClaimedOff : kMissed;
+  const Nearness nearness = NearnessOf(outcome, judged_by);
+  if (nearness == Nearness::kRight) return outcome.localized ? kClaimedRight : kRight;
+  if (!outcome.localized) return kMissed;
+  return nearness == Nearness::kWrong ? kClaimedWrong : kClaimedOff;
 }
 
 Json FrameJson(const Evaluation& run, const std::vector<Kind>& kinds, size_t index) {

@@ -25,10 +25,6 @@ const SurveyedSite& Rooms() {
   return kRooms;
 }
 
-ImageBytes AsBytes(const GreyImage& image) {
-  return {{reinterpret_cast<const char*>(image.pixels.data()), image.pixels.size()}, "mono8", image.size};
-}
-
 double ErrorOf(const Answer& answer, const Pose2& truth) {
   return answer.estimate ? Distance(answer.estimate->map_from_robot, truth)
                          : std::numeric_limits<double>::infinity();

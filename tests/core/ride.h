@@ -38,8 +38,6 @@ struct SurveyedSite {
 /// Two rooms on a grid, with the front camera. Trained once for each program.
 const SurveyedSite& Rooms();
 
-ImageBytes AsBytes(const GreyImage& image);
-
 /// How far an answer is from the truth; infinite if it has no estimate.
 double ErrorOf(const Answer& answer, const Pose2& truth);
 
